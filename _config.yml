@@ -5,7 +5,8 @@ only_build_toc_files: true
 exclude_patterns: [".*", _build, build, handouts, tests, work]
 
 execute:
-  # A cache would keep stale numbers on the site after an edit to helpers.
+  # For pages in MyST's text format. Notebooks are run by scripts/execute, and
+  # book/_ext/outputs.py puts their outputs in.
   execute_notebooks: force
   timeout: 300
   stderr_output: error
@@ -29,13 +30,15 @@ latex:
 sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
   local_extensions:
+    scripts.threads: .
     boxes: book/_ext
     mentions: book/_ext
+    outlines: book/_ext
+    outputs: book/_ext
     pdf: book/_ext
     repository: book/_ext
     results: book/_ext
     static_site: book/_ext
-    scripts.threads: .
   config:
     myst_heading_anchors: 3
     nb_execution_show_tb: true
@@ -45,6 +48,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_js_files: [explore.js, tables.js]
+    linkcheck_retries: 3
     html_use_index: false
     html_domain_indices: false
 

@@ -21,16 +21,8 @@ The teaching aids, imported on request:
 Under both lies `inputs`, which turns what you pass into checked arrays.
 """
 
-from helpers import (
-    bounds,
-    constructions,
-    data,
-    kernels,
-    margin,
-    mlp,
-    perceptron,
-    training,
-)
+from importlib import import_module
+from types import ModuleType
 
 __all__ = [
     "bounds",
@@ -42,3 +34,10 @@ __all__ = [
     "perceptron",
     "training",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Import a module at its first use, so that a chapter loads only what it needs."""
+    if name in (*__all__, "inputs", "layers", "losses"):
+        return import_module(f"helpers.{name}")
+    raise AttributeError(f"module 'helpers' has no attribute {name!r}")

@@ -9,6 +9,7 @@ import json
 import math
 import os
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -22,6 +23,10 @@ from PIL import Image
 
 MAX_VALUES = 10_000  # on one slider
 MAX_FRAMES = 200  # of one figure on the site, where every combination is drawn
+ENCODINGS: dict[str, dict[str, Any]] = {  # lossless, and quick before small
+    "png": {"compress_level": 1},
+    "webp": {"lossless": True, "method": 1, "quality": 0},
+}
 
 
 def explore(draw: Callable[..., Any], /, **controls: Iterable[Any]) -> None:
@@ -54,7 +59,8 @@ def explore(draw: Callable[..., Any], /, **controls: Iterable[Any]) -> None:
         return _picture(draw, {name: options[i] for (name, options), i in chosen}, kind)
 
     show = _precomputed if os.environ.get("BOOK_STATIC_FIGURES") else _live
-    display(show(frame, labels, start, escape(alt)), raw=True)
+    text = {"text/plain": "Run the notebook to get this figure's sliders."}
+    display(show(frame, labels, start, escape(alt)) | text, raw=True)
 
 
 def _values(name: str, control: Iterable[Any]) -> list[Any]:
@@ -80,7 +86,7 @@ def _picture(draw: Callable[..., Any], arguments: dict[str, Any], kind: str) -> 
         if not figure.axes:
             raise ValueError("draw made no figure. It must not call plt.show().")
         file = io.BytesIO()
-        options = {"lossless": True} if kind == "webp" else {"compress_level": 1}
+        options = ENCODINGS[kind]
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # savefig draws twice
         Image.frombytes("RGBA", size, pixels).convert("RGB").save(file, kind, **options)
         return base64.b64encode(file.getvalue()).decode()
@@ -126,8 +132,7 @@ def _live(
     picture = ipywidgets.HTML(image())
     for slider in sliders:
         slider.observe(redraw, names="value")
-    output = ipywidgets.VBox([*sliders, picture])._repr_mimebundle_()
-    return {**output, "text/plain": "Run the notebook to get this figure's sliders."}
+    return ipywidgets.VBox([*sliders, picture])._repr_mimebundle_()
 
 
 def _precomputed(
@@ -140,7 +145,9 @@ def _precomputed(
             f"The site would need {math.prod(counts):,} frames of this figure, and the "
             f"limit is {MAX_FRAMES}. Give the sliders fewer values."
         )
-    frames = [frame(p, "webp") for p in itertools.product(*map(range, counts))]
+    first_frame = frame(start, "webp")
+    with redirect_stdout(None):  # as in Jupyter, only that frame's printing is shown
+        frames = [frame(p, "webp") for p in itertools.product(*map(range, counts))]
     sliders = "".join(
         f"<label><span>{escape(name.replace('_', ' '))}</span>"
         f'<input type="range" max="{len(texts) - 1}" value="{first}" '
@@ -150,7 +157,7 @@ def _precomputed(
     )
     page = (
         f'<div class="explore">{sliders}'
-        f'<img alt="{alt}" src="data:image/webp;base64,{frame(start, "webp")}">'
+        f'<img alt="{alt}" src="data:image/webp;base64,{first_frame}">'
         f'<script type="application/json">{json.dumps(frames)}</script></div>'
     )
     return {"text/html": page}

@@ -5,29 +5,25 @@ A file that is there already is replaced only if it is just as this command left
 
 import argparse
 import hashlib
-import re
 import sys
 from pathlib import Path
 
-import nbformat
-
-from scripts import notebooks
+from scripts import markup, notebooks
 
 PAGES = ["start.md", "notation.md", "references.md", "project.md", "papers.md"]
-SOLUTION = re.compile(r"\s*<details>\s*<summary>\s*Solution.*", re.S)
-LINK = re.compile(r"\[([^\[\]]*)\]\((?:\.\./\w+/)?([\w-]+\.(?:md|ipynb))(#[^)]*)?\)")
 RECORD = ".written.sha256"  # what was last written, in the format of sha256sum
 
 
 def relinked(text: str) -> str:
     """Point links at the files beside this one. Those to other pages become text."""
     names = {*PAGES, *(path.name for path in notebooks.CHAPTERS)}
-
-    def relink(link: re.Match[str]) -> str:
-        words, name, anchor = link.groups("")
-        return f"[{words}]({name}{anchor})" if name in names else words
-
-    return LINK.sub(relink, text)
+    for link in reversed(markup.links(text)):
+        name, (start, end) = Path(link.file).name, link.span
+        if name.endswith((".md", ".ipynb")):
+            address = f"{name}#{link.anchor}".rstrip("#")
+            new = f"[{link.words}]({address})" if name in names else link.words
+            text = text[:start] + new + text[end:]
+    return text
 
 
 def handout(path: Path) -> str:
@@ -37,13 +33,13 @@ def handout(path: Path) -> str:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
             continue
-        cell.source, folds = SOLUTION.subn("", relinked(cell.source))
-        if "solution" in cell.metadata.get("tags", []) and not folds:
+        cell.source, folds = markup.SOLUTION.subn("", relinked(cell.source))
+        if "solution" in notebooks.tags(cell) and not folds:
             sys.exit(
                 f"In {path.name}, a cell tagged `solution` has no <details> with the "
                 "summary Solution, so it is not clear what to take out of it."
             )
-    return nbformat.writes(notebook) + "\n"
+    return notebooks.encode(notebook).decode()
 
 
 def digest(content: bytes) -> str:

@@ -1,20 +1,64 @@
-"""Find, read, write and execute the chapters."""
+"""Find, read and write the book's pages. `_toc.yml` says which there are."""
 
 import argparse
-import copy
-import os
+import json
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
+import yaml
 from nbformat import NotebookNode
-
-from scripts import threads
+from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parent.parent
-CHAPTERS = sorted((ROOT / "lectures").glob("*.ipynb"))
+
+
+class Unreadable(Exception):
+    """A file is not the page that its name promises."""
+
+
+class EditedMeanwhile(Exception):
+    """Someone saved a file while a command was working on it."""
+
+
+def _contents() -> list[Path]:
+    try:
+        contents = parse_toc_yaml(ROOT / "_toc.yml")
+    except (MalformedError, yaml.YAMLError) as error:
+        sys.exit(f"_toc.yml cannot be read: {error}")
+
+    def below(entry: str) -> list[Path]:
+        files = [ROOT / f"{entry}{suffix}" for suffix in ("", ".ipynb", ".md")]
+        file = next(filter(Path.is_file, files), None)
+        if file is None:
+            sys.exit(f"_toc.yml lists {entry}, but there is no such notebook or page.")
+        return [file, *(p for e in contents[entry].child_files() for p in below(e))]
+
+    return below(contents.root.docname)
+
+
+PAGES = _contents()
+CHAPTERS = [path for path in PAGES if path.suffix == ".ipynb"]
+
+
+def name(path: Path) -> str:
+    """Return a path as a message gives it: from the book's folder, if it lies there."""
+    return path.relative_to(ROOT).as_posix() if ROOT in path.parents else str(path)
+
+
+def number(path: Path) -> int | None:
+    """Return 3 for 03_perceptron.ipynb, and None for a page that is no chapter."""
+    digits = path.stem.partition("_")[0]
+    return int(digits) if digits.isdecimal() and path.suffix == ".ipynb" else None
+
+
+def place(path: Path, cells: list[NotebookNode], index: int) -> str:
+    """Say where a cell is. Cells count from 1, and text cells count too."""
+    opening = cells[index].source.strip().partition("\n")[0]
+    short = opening if len(opening) <= 44 else f"{opening[:40]} ..."
+    return f"{name(path)}, cell {index + 1} ({short})"
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -30,26 +74,64 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return result
 
 
-def find(name: str) -> Path:
-    if Path(name).is_file():
-        return Path(name)
-    for path in CHAPTERS:
-        if name.zfill(2) in (path.stem, path.stem[:2]):
+def find(word: str) -> Path:
+    """Return the page with this number, name or path."""
+    for path in PAGES:
+        if word.zfill(2) in (path.name, path.stem, path.stem.partition("_")[0]):
             return path
-    raise argparse.ArgumentTypeError(f"there is no notebook or chapter {name!r}")
+    if Path(word).is_file():
+        return Path(word).resolve()
+    raise argparse.ArgumentTypeError(
+        f"_toc.yml lists no chapter {word!r}, and no file has that name. "
+        'Give several as in CHAPTERS="3 4".'
+    )
+
+
+def parse(path: Path, content: bytes) -> NotebookNode:
+    """Return a notebook. A page of Markdown counts as a notebook of one cell."""
+    try:
+        text = content.decode("utf-8-sig")
+        if path.suffix != ".ipynb":
+            cell = nbformat.v4.new_markdown_cell(text.replace("\r\n", "\n"))
+            return nbformat.v4.new_notebook(cells=[cell])
+        return nbformat.convert(nbformat.reader.reads(text), 4)
+    except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
+        json_error = isinstance(error.__cause__, json.JSONDecodeError)
+        raise Unreadable(
+            f"{name(path)} cannot be read: {error.__cause__ if json_error else error}. "
+            "It may be cut short, hold an unfinished merge, or not be saved as UTF-8."
+        ) from None
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
+    return parse(path, path.read_bytes())
 
 
-def replace(path: Path, content: bytes) -> None:
-    """Write beside `path` and rename, so that it is never half written."""
+def encode(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def write(path: Path, notebook: NotebookNode, *, was: bytes) -> None:
+    is_page = path.suffix != ".ipynb"
+    replace(
+        path,
+        notebook.cells[0].source.encode() if is_page else encode(notebook),
+        was=was,
+    )
+
+
+def replace(path: Path, content: bytes, *, was: bytes | None = None) -> None:
+    """Write beside `path` and rename, so that it is never half written.
+
+    Given what the file `was` when it was read, keep an edit that was saved since.
+    """
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         new = Path(folder) / path.name
         new.write_bytes(content)
         if path.exists():
             shutil.copymode(path, new)
+        if was is not None and path.read_bytes() != was:
+            raise EditedMeanwhile(f"{name(path)} was saved meanwhile. Try again.")
         new.replace(path)
 
 
@@ -57,14 +139,5 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def executed(notebook: NotebookNode) -> NotebookNode:
-    """Return a copy of `notebook`, run top to bottom in a new kernel."""
-    threads.limit()
-    client = NotebookClient(
-        copy.deepcopy(notebook),
-        kernel_name="python3",
-        timeout=300,
-        coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
-    )
-    return client.execute(env={**os.environ, "TQDM_DISABLE": "1"})  # no progress bars
+def tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])

@@ -1,4 +1,4 @@
-"""Run chapters and store their text outputs, which nbval compares.
+"""Store the chapters' text outputs, which nbval compares, running them if need be.
 
 Only outputs and execution counts change. A notebook that fails is left as it was.
 """
@@ -6,48 +6,30 @@ Only outputs and execution counts change. A notebook that fails is left as it wa
 import sys
 from pathlib import Path
 
-import nbformat
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-
 from scripts import notebooks
+from scripts.execute import cache, kernel, stored
 
 
-class EditedMeanwhile(Exception):
-    """Someone saved the notebook while it was running."""
-
-
-def refresh(path: Path) -> None:
-    before = path.read_bytes()
-    notebook = notebooks.read(path)
-    fresh = notebooks.code_cells(notebooks.executed(notebook))
-    for cell, ran in zip(notebooks.code_cells(notebook), fresh, strict=True):
-        cell.execution_count, cell.outputs = ran.execution_count, ran.outputs
-        for output in cell.outputs:
-            if "data" in output:  # images are never compared, and widgets are dead
-                text = {k: v for k, v in output.data.items() if k.startswith("text/")}
-                output.data, output.metadata = text, {}
-
-    content = (nbformat.writes(notebook) + "\n").encode()
-    if path.read_bytes() != before:
-        raise EditedMeanwhile("It was saved while it ran. Refresh it again.")
-    notebooks.replace(path, content)
+def refresh(path: Path, before: bytes) -> None:
+    notebook = notebooks.parse(path, before)
+    fresh = stored.with_text_of(cache.executed(notebook, path), notebook)
+    notebooks.write(path, fresh, was=before)
 
 
 def main() -> None:
-    failed = False
-    for path in notebooks.parser(__doc__).parse_args().chapters:
+    chosen = notebooks.parser(__doc__).parse_args().chapters
+    before = {path: path.read_bytes() for path in chosen if path.suffix == ".ipynb"}
+    failures = cache.update(list(before))
+    for path in before:
         try:
-            refresh(path.resolve())
-            print(f"{path.name}: refreshed")
-        except (
-            CellExecutionError,
-            CellTimeoutError,
-            DeadKernelError,
-            EditedMeanwhile,
-        ) as error:
-            failed = True
-            print(f"{path.name}: left unchanged.\n{error}", file=sys.stderr)
-    sys.exit(failed)
+            if path not in failures:
+                refresh(path, before[path])
+                print(f"{path.name}: refreshed")
+        except (kernel.Failed, notebooks.EditedMeanwhile) as error:
+            failures[path] = error
+    for path, failure in failures.items():
+        print(f"{path.name}: left unchanged.\n{failure}", file=sys.stderr)
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":

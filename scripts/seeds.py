@@ -3,11 +3,11 @@
 import re
 import sys
 
-from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from scripts import notebooks
+from scripts.execute import kernel
 
 
 def set_seed(notebook: NotebookNode, seed: int) -> None:
@@ -36,8 +36,8 @@ def main() -> None:
             set_seed(notebook, seed)
             trial = doubled(notebook) if options.twice else notebook
             try:
-                cells = notebooks.code_cells(notebooks.executed(trial))
-            except CellExecutionError as error:
+                cells = notebooks.code_cells(kernel.executed(trial, path))
+            except kernel.Failed as error:
                 failed = True
                 print(f"{path.name}, SEED = {seed}: FAILED\n{error}", flush=True)
                 continue

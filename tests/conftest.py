@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from small_book import Book
 
 from scripts import threads
 
@@ -10,6 +11,11 @@ threads.limit()  # before the workers start
 
 settings.register_profile("book", derandomize=True, deadline=None, database=None)
 settings.load_profile("book")
+
+
+@pytest.fixture
+def book(tmp_path):
+    return Book(tmp_path / "mon livre é")
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,10 @@
 """Each coding exercise: the solution passes, and the stub and wrong answers do not."""
 
-import re
 import runpy
 
 import pytest
 
-from scripts import notebooks
+from scripts import markup, notebooks
 
 UNFINISHED = [
     (lambda *arguments: None, "`return` missing"),
@@ -17,24 +16,21 @@ UNFINISHED = [
 
 def coding_exercises():
     for path in notebooks.CHAPTERS:
-        notebook = notebooks.read(path)
-        cells, setup = notebook.cells, [notebooks.code_cells(notebook)[0].source]
-        for i, cell in enumerate(cells):
-            tags = cell.metadata.get("tags", [])
-            if "definitions" in tags:
-                setup.append(cell.source)
-            if "exercise" in tags:
-                name = re.search(r"def (\w+)", cell.source)[1]
-                three = [c.source for c in cells[i : i + 3]]
-                yield pytest.param(
-                    path, list(setup), name, *three, id=f"{path.stem[:2]}-{name}"
-                )
+        cells = notebooks.read(path).cells
+        for found in markup.exercises(cells):
+            if found.stubs:
+                three = found.stubs + found.checks + found.solutions
+                stub, check, solution = (cells[i].source for i in three)
+                name, setup = markup.checked_function(check), markup.setup(cells, found)
+                values = path, setup, name, stub, check, solution
+                yield pytest.param(*values, id=f"{path.stem[:2]}-{name}")
 
 
 @pytest.mark.parametrize(
     "path, setup, name, stub, check, solution", list(coding_exercises())
 )
-def test_exercise(path, setup, name, stub, check, solution, capsys):
+def test_exercise(path, setup, name, stub, check, solution, capsys, monkeypatch):
+    monkeypatch.chdir(path.parent)
     scope = {}
     for source in setup:
         exec(source, scope)
@@ -52,14 +48,13 @@ def test_exercise(path, setup, name, stub, check, solution, capsys):
         text = reply()
         assert "not right yet" in text and advice in text, text
 
-    (code,) = re.findall(r"```python\n(.*?)```", solution, re.S)
+    (code,) = markup.solution_code(solution)
     exec(code, scope)
     assert reply().startswith(f"{name}: passed")
 
     file = notebooks.ROOT / "tests" / "wrong_answers" / f"{path.stem}.py"
-    wrong_answers = runpy.run_path(str(file))["WRONG"][name]
-    assert wrong_answers
-    for wrong, hint in wrong_answers:
+    wrong_answers = runpy.run_path(str(file))["WRONG"] if file.exists() else {}
+    for wrong, hint in wrong_answers.get(name, []):  # `make check` asks for one
         scope[name] = wrong
         text = reply()
         assert "not right yet" in text and "returned:" in text, text

@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from scripts import notebooks
+from scripts.execute import kernel
 
 
 def run(*command, folder):
@@ -46,5 +47,7 @@ def test_it_runs_a_chapter(tmp_path, monkeypatch, package, chapter):
     monkeypatch.setenv("PYTHONPATH", str(target))
     notebook = notebooks.read(notebooks.find(chapter))
     notebook.cells.append(new_code_cell("import helpers\nprint(helpers.__file__)"))
-    where = notebooks.executed(notebook).cells[-1].outputs[0].text
+    where = (
+        kernel.executed(notebook, tmp_path / "chapter.ipynb").cells[-1].outputs[0].text
+    )
     assert where == f"{target / 'helpers' / '__init__.py'}\n"

@@ -56,7 +56,7 @@ def test_a_slider_moves_and_an_answer_passes(lab, tmp_path):
     expect.set_options(timeout=120_000)
     lab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
 
-    novikoff = lab.locator("blockquote", has_text="Theorem 3.5 (Novikoff)")
+    novikoff = lab.locator("blockquote", has_text="(Novikoff).")
     formula = novikoff.locator("mjx-container[display]")
     expect(formula).to_contain_text("≤")
     expect(formula).not_to_contain_text(">")

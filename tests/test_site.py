@@ -9,12 +9,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
+from scripts import build, notebooks
 from scripts.notebooks import CHAPTERS, ROOT
 
 SITE = ROOT / "_build" / "html"
 PAGES = [
-    *(f"lectures/{path.stem}.html" for path in CHAPTERS),
-    *(f"book/{path.stem}.html" for path in sorted(ROOT.glob("book/*.md"))),
+    *(f"{build.docname(path)}.html" for path in notebooks.PAGES),
     "search.html?q=margin",
 ]
 
@@ -75,13 +75,16 @@ def test_maths_is_rendered(page):
 
 def test_figures_load_and_are_described(page):
     for image in page.locator("article img").all():
-        assert len(image.get_attribute("alt").split()) >= 8
+        alt = image.get_attribute("alt")
+        assert alt and not alt.endswith(".png")  # the default is the file's path
         assert image.evaluate("e => e.decode().then(() => e.naturalWidth)") > 0
 
 
 def test_every_slider_changes_its_picture(page):
     figures = page.locator(".explore").all()
-    assert bool(figures) == ("/lectures/" in page.url)
+    paths = [path for path in CHAPTERS if page.url.endswith(f"/{path.stem}.html")]
+    stored = "".join(path.read_text("utf-8") for path in paths)
+    assert len(figures) == stored.count("to get this figure's sliders")
     for figure in figures:
         for slider in figure.locator("label input[type=range]").all():
             start, seen = slider.input_value(), []

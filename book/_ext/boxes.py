@@ -1,23 +1,12 @@
-"""Turn a block quote that opens with **Theorem 3.1 (Name).** into a box with an anchor.
+"""Turn a block quote that opens with a bold label into a box with an anchor."""
 
-Chapters use block quotes, not directives, so that they read well in plain Jupyter.
-"""
-
-import re
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
-RESULTS = ("Definition", "Lemma", "Proposition", "Theorem", "Corollary")
-KINDS = (*RESULTS, "Exercise", "Pitfall")
-LABEL = re.compile(rf"({'|'.join(KINDS)}) (\d+)\.(\d+)")
-
-
-def anchor(label: str) -> str:
-    """Return "theorem-3-1" for "Theorem 3.1"."""
-    return re.sub(r"\W+", "-", label).strip("-").lower()
+from scripts import markup
 
 
 class Boxes(SphinxTransform):
@@ -27,21 +16,21 @@ class Boxes(SphinxTransform):
         slugs = self.env.metadata[self.env.docname].setdefault("myst_slugs", {})
         for quote in list(self.document.findall(nodes.block_quote)):
             heading = quote.next_node(nodes.strong)
-            label = LABEL.match(quote.astext())
-            if heading is None or label is None:
+            found = markup.LABEL.match(quote.astext())
+            if heading is None or found is None:
                 continue
             heading.parent.remove(heading)
-            name = anchor(label[0])
+            label = markup.Label(*found.groups())
             title = nodes.title("", "", *heading.children)
             box = nodes.admonition(
                 "",
                 title,
                 *quote.children,
-                ids=[name],
-                classes=["box", label[1].lower()],
+                ids=[label.anchor],
+                classes=["box", label.kind.lower()],
             )
             quote.replace_self(box)
-            slugs[name] = (quote.line, name, label[0])
+            slugs[label.anchor] = (quote.line, label.anchor, str(label))
         self.document.myst_slugs = slugs
 
 

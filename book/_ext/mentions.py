@@ -3,13 +3,14 @@
 import re
 from typing import Any
 
-from boxes import KINDS, LABEL, anchor
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
-BOX = rf"(?:{'|'.join(KINDS)}) \d+\.\d+"
+from scripts import markup, notebooks
+
+BOX = rf"(?:{markup.KIND}) {markup.NUMBER}"
 LAST = r"(?:(?<=\d to )|(?<=\d and ))\d+(?=\)\.)"  # the 9 of "(chapters 7 to 9)."
 MENTION = re.compile(rf"({BOX}|chapters? \d+|{LAST})")
 
@@ -28,14 +29,17 @@ class Mentions(SphinxTransform):
         if not MENTION.fullmatch(words) and not words.isdigit():
             return nodes.Text(words)
         number = int(re.findall(r"\d+", words)[0])
-        (page,) = (d for d in self.env.found_docs if f"/{number:02}_" in d)
+        paths = [p for p in notebooks.CHAPTERS if notebooks.number(p) == number]
+        if not paths:  # this edition leaves the chapter out
+            return nodes.Text(words)
+        box = markup.LABEL.match(words)
         return addnodes.pending_xref(  # as MyST does for a link in Markdown
             "",
             nodes.inline("", words),
             reftype="myst",
             refdomain="doc",
-            reftarget=page,
-            reftargetid=anchor(words) if LABEL.match(words) else None,
+            reftarget=self.env.path2doc(str(paths[0])),
+            reftargetid=markup.Label(*box.groups()).anchor if box else None,
             refexplicit=True,
         )
 

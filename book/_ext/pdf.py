@@ -4,7 +4,6 @@ import base64
 import io
 import itertools
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.texescape import escape
 
-FOLD = re.compile(r"<summary>(Hint|Solution)</summary>")
+from scripts import markup
 
 
 def tex(source: str) -> nodes.raw:
@@ -76,7 +75,7 @@ def gather_answers(page: nodes.Element) -> None:
         for node in box.parent[box.parent.index(box) + 1 :]:
             if isinstance(node, nodes.raw):  # it closes a fold, or opens one, or both
                 box.parent.remove(node)
-                if opened := FOLD.search(node.astext()):
+                if opened := markup.FOLD.search(node.astext()):
                     kind = opened[1]
                     heading = nodes.Text(f"{kind} for {title}")
                     link = nodes.reference("", "", heading, refid=name)
@@ -115,7 +114,7 @@ class Print(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         for i, raw in enumerate(list(self.document.findall(nodes.raw))):
-            if raw.astext().startswith('<div class="explore">'):
+            if raw.astext().startswith(markup.SLIDERS):
                 bundle = raw.parent.parent
                 bundle.replace_self(stills(raw.astext(), self.app.outdir / f"still{i}"))
         for page in list(self.document.findall(addnodes.start_of_file)):

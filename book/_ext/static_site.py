@@ -1,11 +1,12 @@
 """Make the pages work with no kernel behind them."""
 
-import os
 import re
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+
+from scripts.execute import cache
 
 
 def drop_thebe(
@@ -28,22 +29,9 @@ def keep_punctuation(app: Sphinx, doctree: nodes.document, page: str) -> None:
                 line[at : at + 2] = [both, nodes.Text(text[marks.end() :])]
 
 
-def join_printed_text(app: Sphinx, doctree: nodes.document) -> None:
-    """Join the bursts in which a kernel sends text, which can end in mid-line.
-
-    MyST-NB's own `nb_merge_streams` would start a new line at each.
-    """
-    for block in list(doctree.findall(nodes.literal_block)):
-        before = block.previous_sibling()
-        if "stream" in block["classes"] and before and "stream" in before["classes"]:
-            before.rawsource += block.rawsource
-            before[:] = [nodes.Text(before.rawsource)]
-            block.parent.remove(block)
-
-
-def run_two_at_a_time(app: Sphinx) -> None:
-    """Run two chapters at once. Jupyter Book has no option for it."""
-    app.parallel = 2
+def share_out_pages(app: Sphinx) -> None:
+    """Read and write pages side by side. Jupyter Book has no option for it."""
+    app.parallel = cache.KERNELS
     # These take no part in reading the pages, but do not declare it.
     for name in ("sphinx_multitoc_numbering", "sphinx-mathjax-offline"):
         app.extensions[name].parallel_read_safe = True
@@ -51,11 +39,7 @@ def run_two_at_a_time(app: Sphinx) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    # The kernels inherit this, and helpers.explore then draws every frame in advance.
-    os.environ["BOOK_STATIC_FIGURES"] = "1"
-    os.environ["TQDM_DISABLE"] = "1"  # no progress bars on the pages
-    app.connect("builder-inited", run_two_at_a_time)
-    app.connect("doctree-read", join_printed_text)
+    app.connect("builder-inited", share_out_pages)
     app.connect("doctree-resolved", keep_punctuation)
     app.connect("html-page-context", drop_thebe, priority=900)
     return {"parallel_read_safe": True}

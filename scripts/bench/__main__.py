@@ -1,4 +1,4 @@
-"""Time the chapters, then helpers beside its peers and at scale. All on one thread."""
+"""Time the chapters, helpers and the build beside their peers, and helpers at scale."""
 
 import importlib
 import os
@@ -6,7 +6,7 @@ import os
 from scripts import notebooks
 from scripts.bench import chapters
 
-SUITES = ["perceptron", "training", "kernels"]
+SUITES = ["perceptron", "training", "kernels", "build"]
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     if options.only in (None, "chapters"):
         chapters.report(options.chapters)
     if options.only in (None, *SUITES):
-        print("\n| Work | Peer | helpers | Peer's time | Ratio | Target |")
+        print("\n| Work | Peer | Our time | Peer's time | Ratio | Target |")
         print("|---|---|---|---|---|---|")
         for suite in [options.only] if options.only else SUITES:
             for row in importlib.import_module(f"scripts.bench.{suite}").rows():

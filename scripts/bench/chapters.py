@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from scripts import notebooks
+from scripts.execute import kernel
 
 # Runs after the last cell. Each slider visits up to five places, from end to end.
 PROBE = """
@@ -36,7 +37,7 @@ def report(paths: list[Path]) -> None:
         notebook = notebooks.read(path)
         notebook.cells.append(new_code_cell(PROBE))
         start = time.time()
-        probe = notebooks.executed(notebook).cells[-1]
+        probe = kernel.executed(notebook, path).cells[-1]
         end, peak, slider = json.loads(probe.outputs[-1].text)
         over = " (over the limit)" * (end - start > 45 or peak > 1e9 or slider > 0.15)
         print(

@@ -31,6 +31,11 @@ def compare(
             function()
             record.append(time.perf_counter() - start)
     a, b = map(statistics.median, times)
+    return row(work, peer_name, a, b, target)
+
+
+def row(work: str, peer_name: str, a: float, b: float, target: float | None) -> str:
+    """Return the row for our time `a` and the peer's time `b`, in seconds."""
     goal = f"{target:g}×" + " (missed)" * (b / a < target) if target else "none"
     return f"| {work} | {peer_name} | {show(a)} | {show(b)} | {b / a:.1f}× | {goal} |"
 

@@ -1,0 +1,31 @@
+"""Give Sphinx each notebook with the outputs of its cached run."""
+
+from pathlib import Path
+
+import nbformat
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from scripts import notebooks
+from scripts.execute import cache
+
+
+def add_outputs(app: Sphinx, page: str, source: list[str]) -> None:
+    path = Path(app.env.doc2path(page))
+    if path.suffix == ".ipynb" and page not in app.config.outlined_pages:
+        notebook = notebooks.parse(path, source[0].encode())
+        if app.builder.name != "linkcheck":
+            notebook = cache.executed(notebook, path)
+        notebook.metadata.setdefault("mystnb", {})["execution_mode"] = "off"
+        source[0] = nbformat.writes(notebook)
+
+
+def read_everything(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
+    """Sphinx goes by a page's date, which says nothing of helpers or of other pages."""
+    return env.found_docs
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("source-read", add_outputs)
+    app.connect("env-get-outdated", read_everything)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,110 @@
+"""Name each slip in the book's sources, and mend those that need no judgement."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from scripts import notebooks
+from scripts.check import code, exercises, house, mend, text
+from scripts.check.slips import Book, Page, Slip
+from scripts.execute import cache, kernel, stored
+from scripts.renumber import journal
+
+README = notebooks.ROOT / "README.md"
+
+
+def repair(path: Path, write: bool) -> Iterator[Slip]:
+    """Mend one page. If it may not be written, say instead what is to be mended."""
+    before = path.read_bytes()
+    notebook = notebooks.parse(path, before)
+    mended = list(mend.mend(path, notebook))
+    if path.suffix == ".ipynb":
+        for error in nbformat.validator.iter_validate(notebook):
+            where = list(error.absolute_path)
+            place = Page(path, notebook.cells).place(
+                where[1] if len(where) > 1 and where[0] == "cells" else None
+            )
+            fault = f"This is no valid notebook: {error.message[:200]}"
+            yield Slip(place, "notebook", fault, "Correct its metadata.")
+            return
+        if not code.was_run(notebook):
+            mended.append("outputs that are not those of one run from top to bottom")
+            try:
+                if write:
+                    notebook = stored.with_text_of(
+                        cache.executed(notebook, path), notebook
+                    )
+            except kernel.Failed as failure:
+                mended.pop()
+                yield failed(Page(path, notebook.cells), failure)
+    if mended and write:
+        notebooks.write(path, notebook, was=before)
+        print(f"Mended {notebooks.name(path)}: {'; '.join(mended)}.")
+    elif mended:
+        fault = f"To be mended: {'; '.join(mended)}."
+        yield Slip(notebooks.name(path), "mend", fault, "Run `make check`.")
+
+
+def failed(page: Page, failure: kernel.Failed) -> Slip:
+    fault = f"When the chapter is run, {failure.cause}"
+    return Slip(page.place(failure.cell), "error", fault, "Mend the cell.")
+
+
+def faults(page: Page, notebook: NotebookNode, book: Book) -> Iterator[Slip]:
+    is_notebook = page.path.suffix == ".ipynb"
+    for rule in text.RULES + (code.RULES + exercises.RULES) * is_notebook:
+        yield from rule(page, book)
+    # With no run at hand, the comparison is left to nbval.
+    if is_notebook and code.was_run(notebook) and cache.is_fresh(notebook, page.path):
+        yield from code.differences(page, cache.executed(notebook, page.path))
+
+
+def check(chosen: list[Path], write: bool) -> tuple[list[Slip], list[Slip]]:
+    """Return the slips of these pages, and the advice on them."""
+    slips: list[Slip] = []
+    advice: list[Slip] = []
+    read = {}
+    for path in dict.fromkeys([*notebooks.PAGES, *chosen]):
+        try:
+            if path in chosen:
+                slips += repair(path, write)
+            read[path] = notebooks.read(path)
+        except (notebooks.Unreadable, notebooks.EditedMeanwhile) as error:
+            slips.append(
+                Slip(notebooks.name(path), "file", str(error), "Then check again.")
+            )
+    if any(slip.rule in ("file", "notebook") for slip in slips):
+        return slips, advice  # every link to that page would seem broken
+    book = {path: Page(path, notebook.cells) for path, notebook in read.items()}
+    for page in (book[path] for path in chosen):
+        slips += faults(page, read[page.path], book)
+        is_notebook = page.path.suffix == ".ipynb"
+        for rule in house.TEXT_RULES + house.NOTEBOOK_RULES * is_notebook:
+            advice += rule(page, book)
+    slips += exercises.trials([book[path] for path in chosen])
+    return slips, advice
+
+
+def main() -> None:
+    parser = notebooks.parser(__doc__)
+    parser.set_defaults(chapters=[*notebooks.PAGES, README])
+    parser.add_argument("--no-mend", action="store_true", help="change no file")
+    parser.add_argument("--strict", action="store_true", help="fail on advice too")
+    options = parser.parse_args()
+    if journal.FOLDER.exists():
+        sys.exit("A renumbering was interrupted. To finish it, run `make renumber`.")
+    slips, advice = check(options.chapters, not options.no_mend)
+    for heading, found in [("Advice", advice), ("Slips", slips)]:
+        if found:
+            print(f"\n{heading}\n", *found, "", sep="\n")
+    print(
+        f"Slips: {len(slips)}. Advice, which does not stop publishing: {len(advice)}."
+    )
+    sys.exit(bool(slips or (advice and options.strict)))
+
+
+if __name__ == "__main__":
+    main()

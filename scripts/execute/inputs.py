@@ -1,0 +1,62 @@
+"""What a run depends on, as far as can be told before it starts."""
+
+import hashlib
+import importlib.metadata
+import json
+import os
+import site
+import sys
+from functools import cache
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from scripts import notebooks, threads
+from scripts.execute.trace import digest
+
+# Variables that change how the libraries compute or draw.
+SETTINGS = ("MKL_", "MPL", "NPY_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "TORCH_CPP")
+OBEYED = {"raises-exception", "skip-execution"}  # the tags that change a run
+NOT_SOURCE = {"__pycache__", "_build", "build", "handouts", "work"}
+
+
+def of(notebook: NotebookNode, path: Path) -> dict[str, str]:
+    """Return a digest of each input, under the words that a message gives it."""
+    threads.limit()
+    cells = notebooks.code_cells(notebook)
+    code = "\n".join(cell.source for cell in cells)
+    # The trace misses a file that is only looked for, or that a C library or another
+    # program reads. So a file or a variable also counts if the code holds its name.
+    named = {notebooks.name(f): digest(f) for f in _files() if f.name in code}
+    inputs = {
+        "its code": [(c.source, sorted(OBEYED & {*notebooks.tags(c)})) for c in cells],
+        "a file that it names": named,
+        "the modules beside it": sorted(f.name for f in path.parent.glob("*.py")),
+        "the installed packages": [sys.version, _packages()],
+        "a variable of the environment": {
+            key: value
+            for key, value in os.environ.items()
+            if key.startswith(SETTINGS) or f'"{key}"' in code or f"'{key}'" in code
+        },
+        "scripts/execute": sorted(
+            f"{digest(file)}" for file in Path(__file__).parent.glob("*.py")
+        ),
+    }
+    return {
+        words: hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+        for words, value in inputs.items()
+    }
+
+
+@cache
+def _packages() -> list[str]:
+    installed = importlib.metadata.distributions(path=site.getsitepackages())
+    return sorted(f"{package.name} {package.version}" for package in installed)
+
+
+def _files() -> list[Path]:
+    found: list[Path] = []
+    for folder, folders, names in os.walk(notebooks.ROOT):
+        folders[:] = [f for f in folders if f not in NOT_SOURCE and f[0] != "."]
+        found += [Path(folder, name) for name in names]
+    return found

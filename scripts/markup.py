@@ -1,0 +1,242 @@
+"""What a box, an exercise and a link are. Everything that needs to know asks here.
+
+Chapters use block quotes and plain links, so that they read well in plain Jupyter.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from scripts.notebooks import tags
+
+Cells = list[NotebookNode]
+Span = tuple[int, int]
+
+CLAIMS = ("Lemma", "Proposition", "Theorem", "Corollary")  # what needs a proof
+KINDS = ("Definition", *CLAIMS, "Exercise", "Pitfall")
+MARKS = ("runs", "breaks")  # the keys by which a code cell names the results it tests
+SLIDERS = '<div class="explore">'  # how a figure with sliders begins, on the site
+
+KIND, NUMBER = "|".join(KINDS), r"\d+\.\d+"
+LABEL = re.compile(rf"({KIND}) ({NUMBER})")
+TITLE = re.compile(
+    rf"^> \*\*({KIND}) ({NUMBER})"
+    r"(?: \((.*?)(?:; (stated without proof|proof sketched))?\))?\.\*\*",
+    re.M,
+)
+MENTION = re.compile(
+    rf"\b(?:(?P<one>(?i:{KIND}))\s+{NUMBER}"
+    rf"|(?P<many>(?i:{KIND}|Corollarie))s\s+{NUMBER}"
+    rf"(?:(?:,|,?\s+(?:and|or|to))\s+{NUMBER})*)(?!\.?\d)"
+)
+# In "Theorem 7.32 of Rudin", the number is another book's.
+FOREIGN = re.compile(rf"\s+of\s+(?!\[?(?:[Cc]hapter|{KIND})\s+\d)[\[A-Z\0]")
+ANCHOR = re.compile(rf"({KIND.lower()}|{'|'.join(MARKS)})-(\d+)-(\d+)")
+LINK = re.compile(
+    r'\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?(?: "[^"]*")?\)'
+)
+HEADING = re.compile(r"^(#{1,3}) +(.*?) *$", re.M)
+CODE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)", re.S)
+FORMULA = re.compile(r"(?<!\\)(\$\$?)(?!\$).*?(?<!\\)\1", re.S)
+FOLD = re.compile(r"<summary>\s*(Hint|Solution)\s*</summary>")
+SOLUTION = re.compile(r"\s*<details>\s*<summary>\s*Solution.*", re.S)
+
+
+class Label(NamedTuple):
+    """Theorem 3.5 is Label("Theorem", "3.5")."""
+
+    kind: str
+    number: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind.lower()}-{self.number.replace('.', '-')}"
+
+    @property
+    def chapter(self) -> int:
+        return int(self.number.partition(".")[0])
+
+    @property
+    def series(self) -> str:
+        """Results share one count. Exercises and pitfalls each have their own."""
+        return self.kind if self.kind in ("Exercise", "Pitfall") else "result"
+
+    @classmethod
+    def of_anchor(cls, anchor: str) -> Self | None:
+        found = ANCHOR.fullmatch(anchor)
+        return cls(found[1].capitalize(), f"{found[2]}.{found[3]}") if found else None
+
+
+@dataclass(frozen=True)
+class Box:
+    label: Label
+    name: str
+    status: str  # of its proof, if it is a result
+    cell: int
+    start: int
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An Exercise box, and the places of the tagged cells between it and the next."""
+
+    box: Box
+    stubs: list[int]
+    checks: list[int]
+    solutions: list[int]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link within the book: [words](file#anchor)."""
+
+    words: str
+    file: str
+    anchor: str
+    span: Span
+
+    def target(self, page: Path) -> Path:
+        return (page.parent / unquote(self.file)).resolve() if self.file else page
+
+
+def blank(pattern: re.Pattern[str], text: str) -> str:
+    """Blank out the matches, and leave everything else where it was."""
+    return pattern.sub(lambda found: re.sub(".", "\0", found[0]), text)
+
+
+def prose(cells: Cells) -> Iterator[tuple[int, str]]:
+    """Yield each Markdown cell's place, and its text with the code blanked out."""
+    for i, cell in enumerate(cells):
+        if cell.cell_type == "markdown":
+            yield i, blank(CODE, cell.source)
+
+
+def boxes(cells: Cells) -> list[Box]:
+    return [
+        Box(
+            Label(found[1], found[2]),
+            cells[i].source[slice(*found.span(3))],
+            found[4] or "proved",
+            i,
+            found.start(),
+        )
+        for i, text in prose(cells)
+        for found in TITLE.finditer(text)
+    ]
+
+
+def in_order(found: list[Box], chapter: int) -> list[Label]:
+    """Return the labels that these boxes should have."""
+    series = [box.label.series for box in found]
+    return [
+        Label(box.label.kind, f"{chapter}.{series[: i + 1].count(series[i])}")
+        for i, box in enumerate(found)
+    ]
+
+
+def clash(found: list[Box]) -> tuple[Box, str, str] | None:
+    """If two boxes share a number, return the second, the fault and the remedy."""
+    first: dict[tuple[str, str], Box] = {}
+    for box in found:
+        twin = first.setdefault((box.label.series, box.label.number), box)
+        if twin is not box:
+            fault = (
+                f"{box.label} has the number of {twin.label} in cell {twin.cell + 1}, "
+                "so it is not clear which of them a link or a tag means."
+            )
+            remedy = (
+                f"Give the new one a number that is not in use, such as "
+                f"{box.label.chapter}.99, also in the links and tags that mean it. "
+                "Then run `make renumber`."
+            )
+            return box, fault, remedy
+    return None
+
+
+def marked(cells: Cells, mark: str) -> dict[str, int]:
+    """Return the first cell that "runs", or "breaks", each result's number."""
+    pairs = [(n, i) for i, c in enumerate(cells) for n in c.metadata.get(mark, [])]
+    return dict(reversed(pairs))
+
+
+def exercises(cells: Cells) -> list[Exercise]:
+    found = [box for box in boxes(cells) if box.label.kind == "Exercise"]
+    ends = [box.cell for box in found[1:]] + [len(cells)]
+
+    def tagged(tag: str, box: Box, end: int) -> list[int]:
+        return [i for i in range(box.cell, end) if tag in tags(cells[i])]
+
+    return [
+        Exercise(box, *(tagged(t, box, end) for t in ("exercise", "check", "solution")))
+        for box, end in zip(found, ends, strict=False)
+    ]
+
+
+def setup(cells: Cells, exercise: Exercise) -> list[str]:
+    """Return the code that an exercise may rely on: imports, and definitions."""
+    first, *rest = (c for c in cells[: exercise.checks[0]] if c.cell_type == "code")
+    return [first.source, *(c.source for c in rest if "definitions" in tags(c))]
+
+
+def solution_code(source: str) -> list[str]:
+    """Return the blocks of Python in a solution, leaving out any in its hint."""
+    solution = "".join(SOLUTION.findall(source))
+    return re.findall(r"```python\n(.*?)```", solution, re.S)
+
+
+def checked_function(source: str) -> str | None:
+    """Return the name of the function that a check cell tries."""
+    found = re.search(r"""\bcheck\(\s*["'](\w+)""", source)
+    return found[1] if found else None
+
+
+def description(cell: NotebookNode) -> str:
+    """Return the alternative text of a cell's figure."""
+    return cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+
+
+def links(text: str) -> list[Link]:
+    """Return the links of some Markdown, outside its code and its formulas."""
+    return [
+        Link(text[slice(*found.span(1))], found[2], found[3] or "", found.span())
+        for found in LINK.finditer(blank(FORMULA, blank(CODE, text)))
+    ]
+
+
+def mentions(text: str) -> Iterator[tuple[Label, Span]]:
+    """Yield each box of this book that a text names, with the span of its number."""
+    for found in MENTION.finditer(text):
+        if not FOREIGN.match(text, found.end()):
+            word = found["one"] or found["many"]
+            kind = word.capitalize().replace("Corollarie", "Corollary")
+            for number in re.compile(NUMBER).finditer(text, *found.span()):
+                yield Label(kind, number[0]), number.span()
+
+
+def headings(cells: Cells) -> list[tuple[int, str]]:
+    """Return the level and the words of each heading that can be linked to."""
+    return [
+        (len(found[1]), cells[i].source[slice(*found.span(2))])
+        for i, text in prose(cells)
+        for found in HEADING.finditer(text)
+    ]
+
+
+def anchors(cells: Cells) -> set[str]:
+    """Return all the places on a page that a link can name."""
+    found: set[str] = set()
+    for _, words in headings(cells):
+        plain = LINK.sub(r"\1", FORMULA.sub("", words))
+        slug = re.sub(r"[^\w -]", "", plain.lower()).replace(" ", "-")  # as on GitHub
+        repeats = (slug, *(f"{slug}-{k}" for k in range(1, len(found) + 2)))
+        found.add(next(name for name in repeats if name not in found))
+    marks = [Label(mark, str(n)) for mark in MARKS for n in marked(cells, mark)]
+    return found | {label.anchor for label in marks + [b.label for b in boxes(cells)]}

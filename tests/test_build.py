@@ -1,0 +1,127 @@
+"""The site and its preview, on a small book."""
+
+import functools
+import http.server
+import threading
+
+from bs4 import BeautifulSoup
+from small_book import code
+
+ONE, TWO = "lectures/01_one.ipynb", "lectures/02_two.ipynb"
+BOUND = code("from helpers import bounds\nprint(bounds.novikoff(1, 1))")
+
+
+def page(book, name, folder="html"):
+    file = f"_build/{folder}/{name.removesuffix('.ipynb')}.html"
+    return BeautifulSoup(book.text(file), "html.parser")
+
+
+def printed(book, name, folder="html"):
+    return [block.text for block in page(book, name, folder).select(".stream pre")]
+
+
+def test_the_site_follows_every_edit_and_runs_only_what_it_must(book):
+    book.write(ONE, "# 1. One", "Old words.", BOUND)
+    book.write(TWO, "# 2. Two", code("print(2)"))
+    assert book.run("build").text.count("Ran ") == 2
+
+    book.edit(ONE, "Old words", "New words")
+    assert "Ran " not in book.run("build").text
+    assert "New words" in page(book, ONE).text and printed(book, ONE) == ["3.0\n"]
+
+    book.edit("helpers/bounds.py", "return 2 / gamma", "return 7 / gamma")
+    book.list("book/preface.md", ONE)
+    result = book.run("build")
+    assert result.ok and "(helpers/bounds.py changed)" in result.text
+    assert printed(book, ONE) == ["8.0\n"]
+    assert not list(book.root.glob("_build/html/**/02_two*"))
+
+
+def test_jupyter_book_by_itself_leaves_no_stale_number(book):
+    book.write(ONE, "# 1. One", BOUND)
+    command = [
+        "-c",
+        "from jupyter_book.cli.main import main; main()",
+        "build",
+        ".",
+        "-W",
+    ]
+    assert book.python(*command).ok
+    book.edit("helpers/bounds.py", "return 2 / gamma", "return 7 / gamma")
+    assert book.python(*command).ok
+    assert printed(book, ONE) == ["8.0\n"]
+
+
+def test_a_failed_claim_is_named_and_the_last_site_stays(book):
+    book.write(ONE, "# 1. One", code("x = 6 * 7"), code("print(x)\nassert x == 42"))
+    assert book.run("build").ok
+    book.edit(ONE, "6 * 7", "6 * 8")
+    result = book.run("build")
+    assert not result.ok and f"{ONE}, cell 3 (print(x))" in result.text
+    assert "assert x == 42" in result.text and "nbclient" not in result.text
+    assert printed(book, ONE) == ["42\n"]
+
+
+def test_a_broken_link_fails_every_build_and_not_just_the_first(book):
+    book.write(ONE, "# 1. One", "[Lemma 1.1](#lemma-1-1)")
+    for _ in range(2):
+        result = book.run("build")
+        assert not result.ok and "lemma-1-1" in result.text
+
+
+def test_text_sent_in_bursts_is_shown_as_printed(book):
+    bursts = ["d = 1:", " ", " 7", "\n", "\n", "d = 2:", " 11\n", "d = 1:", " 7\n"]
+    source = f"for burst in {bursts}: print(burst, end='', flush=True)"
+    book.write(ONE, "# 1. One", code(source), code("print('next cell')"))
+    assert book.run("build").ok
+    assert printed(book, ONE) == ["".join(bursts), "next cell\n"]
+
+
+def test_a_preview_is_the_real_page_and_runs_no_other_chapter(book):
+    slider = (
+        "from helpers import explore, plots\n"
+        "def draw(k):\n    print(k)\n    plots.axes('x', str(k))\n"
+        "explore.explore(draw, k=[1, 2])"
+    )
+    links = "[Lemma 2.1](02_two.ipynb#lemma-2-1), [a part](02_two.ipynb#a-part)"
+    book.write(ONE, "# 1. One", f"> **Lemma 1.1 (A).** $x$, {links}", code(slider))
+    book.write(TWO, "# 2. Two\n\n## A part", "> **Lemma 2.1 (B).** So.", code("2"))
+    result = book.run("build", "--preview", 1)
+    assert result.ok and "02_two" not in result.text, result.text
+    assert (book.root / "_build/preview/lectures/01_one.html").as_uri() in result.text
+    assert book.run("build").text.count("Ran ") == 1
+    preview, real = page(book, ONE, "preview"), page(book, ONE)
+    assert preview.select(".explore input") and printed(book, ONE) == ["1\n"]
+    assert preview.body == real.body
+
+    book.edit(ONE, "#lemma-2-1", "#lemma-2-2")
+    result = book.run("build", "--preview", 1)
+    assert not result.ok and "lemma-2-2" in result.text
+
+
+def test_outside_links_are_checked_and_no_chapter_is_run(book, tmp_path):
+    (tmp_path / "here.html").touch()
+    handler = functools.partial(
+        http.server.SimpleHTTPRequestHandler, directory=tmp_path
+    )
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        link = f"[A paper](http://127.0.0.1:{server.server_port}/here.html)"
+        book.write(ONE, "# 1. One", link, code("1 / 0"))
+        before = book.run("build", "--links", no_proxy="127.0.0.1")
+        (tmp_path / "here.html").unlink()
+        after = book.run("build", "--links", no_proxy="127.0.0.1")
+        server.shutdown()
+    assert before.ok, before.text
+    assert not after.ok and "here.html" in after.text and "404" in after.text
+
+
+def test_only_the_contents_say_what_a_chapter_is(book):
+    book.write("lectures/01_one-Copy1.ipynb", "# 1. Copy", code("1 / 0"))
+    book.write(ONE, "# 1. One", code("print(open('scores.csv').read())"))
+    book.list("book/preface.md", ONE)
+    (book.root / "lectures/scores.csv").write_text("1,2")
+    assert book.run("refresh", 1).ok and book.run("refresh").ok
+    assert book.cells(ONE)[1].outputs[0].text == "1,2\n"
+    book.list("book/preface.md", "lectures/03_gone")
+    assert "_toc.yml lists lectures/03_gone" in book.run("build").text
