@@ -4,6 +4,7 @@ Only stale chapters are run. The pages are always made afresh, so that no page a
 warning is left over, or lost, from an earlier build.
 """
 
+import gc
 import shutil
 import sys
 import tempfile
@@ -31,6 +32,7 @@ def sphinx(builder: str, folder: Path, pages: list[Path]) -> bool:
         "external_toc_path": "_toc.yml",
         "latex_individualpages": False,
     }
+    gc.set_threshold(1_000_000)  # Sphinx makes millions of objects, and keeps them
     with tempfile.TemporaryDirectory() as doctrees:
         return not build_sphinx(
             notebooks.ROOT,

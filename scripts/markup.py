@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
@@ -36,7 +36,10 @@ MENTION = re.compile(
 )
 # In "Theorem 7.32 of Rudin", the number is another book's.
 FOREIGN = re.compile(rf"\s+of\s+(?!\[?(?:[Cc]hapter|{KIND})\s+\d)[\[A-Z\0]")
-ANCHOR = re.compile(rf"({KIND.lower()}|{'|'.join(MARKS)})-(\d+)-(\d+)")
+# The file, the anchor, and its three parts, in any kind of link to a box or a mark.
+ADDRESS = re.compile(
+    rf"([\w./%-]*)#(({KIND.lower()}|{'|'.join(MARKS)})-(\d+)-(\d+))(?![\w-])"
+)
 LINK = re.compile(
     r'\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?(?: "[^"]*")?\)'
 )
@@ -68,11 +71,6 @@ class Label(NamedTuple):
     def series(self) -> str:
         """Results share one count. Exercises and pitfalls each have their own."""
         return self.kind if self.kind in ("Exercise", "Pitfall") else "result"
-
-    @classmethod
-    def of_anchor(cls, anchor: str) -> Self | None:
-        found = ANCHOR.fullmatch(anchor)
-        return cls(found[1].capitalize(), f"{found[2]}.{found[3]}") if found else None
 
 
 @dataclass(frozen=True)

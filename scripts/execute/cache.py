@@ -20,6 +20,15 @@ FOLDER = notebooks.ROOT / "_build" / "runs"
 FORMAT = 1  # a run in any other format counts as missing
 KERNELS = min(os.cpu_count() or 1, 4)  # at a time: each may take 1 GB
 
+# Spend a little memory to save time: look for garbage less often, and have the C
+# library keep freed arrays for the next ones.
+OPTIONS = ["--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)"]
+SETTINGS = {
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**27),
+    "BOOK_STATIC_FIGURES": "1",  # helpers.explore then draws every frame in advance
+}
+
 Run = dict[str, Any]
 
 
@@ -85,9 +94,9 @@ def _run(notebook: NotebookNode, path: Path) -> Run:
     before, start = inputs.of(notebook, path), time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "trace")
-        # Told that there will be no kernel, helpers.explore draws every frame now.
-        settings = {trace.LOG: str(log), "BOOK_STATIC_FIGURES": "1"}
-        ran = kernel.executed(notebook, path, [f"--ext={trace.__name__}"], **settings)
+        options = [*OPTIONS, f"--ext={trace.__name__}"]
+        settings = SETTINGS | {trace.LOG: str(log)}
+        ran = kernel.executed(notebook, path, options, **settings)
         read = map(json.loads, log.read_text().splitlines())
     run = {
         "format": FORMAT,

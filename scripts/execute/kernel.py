@@ -39,6 +39,7 @@ def executed(
         kernel_name="python3",
         timeout=TIMEOUT,
         record_timing=False,
+        shutdown_kernel="immediate",  # tidying up would take a second
         extra_arguments=["--log-level=ERROR", *options],
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
     )

@@ -1,7 +1,6 @@
 """Which box gets which number, and what that changes in a file."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,6 @@ from typing import Any
 
 from scripts import markup, notebooks
 from scripts.markup import Label
-
-ADDRESS = re.compile(rf"([\w./%-]*)#({markup.ANCHOR.pattern})(?![\w-])")
 
 Edit = tuple[int, int, str]  # a span, and its new text
 
@@ -90,13 +87,16 @@ class Rewriter:
             page = within[0].target(self.path) if within else self.path
             if move := self.find(label, page):
                 yield start, end, move.new.number
-        for found in ADDRESS.finditer(text):
-            label, file = Label.of_anchor(found[2]), found[1]
+        for found in markup.ADDRESS.finditer(text):
+            label, file = (
+                Label(found[3].capitalize(), f"{found[4]}.{found[5]}"),
+                found[1],
+            )
             named = [p for p in notebooks.PAGES if p.stem == Path(file).stem]
             if file and not named:  # on some other site
                 continue
             page = named[0] if file else self.path
-            if label and (move := self.find(label, page)):
+            if move := self.find(label, page):
                 yield *found.span(2), Label(label.kind, move.new.number).anchor
                 if move.page != page:
                     there = os.path.relpath(move.page, self.path.parent)
