@@ -18,8 +18,10 @@ CHAPTER = notebooks.find("3")
 @pytest.fixture
 def lab(browser, tmp_path, monkeypatch):
     """Chapter 3, opened as `make lab` serves it, from a copy of the book."""
-    for folder in ("scripts", "lectures", "book", "binder"):
+    for folder in ("scripts", "helpers", "lectures", "book", "binder"):
         shutil.copytree(notebooks.ROOT / folder, tmp_path / folder)
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/helpers.py").write_text("mine = True")
     # Keep the reader's own settings out, and keep every cell in the page.
     settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
@@ -73,6 +75,7 @@ def test_a_slider_moves_and_an_answer_passes(lab, tmp_path):
     lab.keyboard.press("ControlOrMeta+a")
     lab.keyboard.insert_text(
         "import os; print('threads:', os.environ.get('OMP_NUM_THREADS'))\n"
+        "import helpers; print(helpers.__file__)\n"
         "def margin_of(X, y, w):\n    return min(y * (X @ w)) / (w @ w) ** 0.5"
     )
     lab.keyboard.press("Shift+Enter")
@@ -80,6 +83,7 @@ def test_a_slider_moves_and_an_answer_passes(lab, tmp_path):
     expect(reply).to_contain_text("passed")
     printed = lab.locator(".jp-OutputArea-output", has_text="threads:")
     expect(printed).to_contain_text("threads: 1")
+    expect(printed).to_contain_text(str(tmp_path / "helpers" / "__init__.py"))
 
     lab.evaluate("jupyterapp.commands.execute('docmanager:save')")
     assert "(w @ w) ** 0.5" in (tmp_path / "work" / CHAPTER.name).read_text("utf-8")
