@@ -39,7 +39,7 @@ bench: install-dev
 
 # Only a Python that was asked for by name replaces the one in a working .venv.
 INSTALL = $(PYTHON) scripts/install.py$(if $(filter file,$(origin PYTHON)),, --this-python)
-HELPERS_TESTS = $(wildcard $(patsubst helpers/%.py,tests/test_%*.py,$(wildcard helpers/*.py)))
+HELPERS_TESTS = $(sort $(wildcard $(patsubst helpers/%.py,tests/test_*%*.py,$(wildcard helpers/*.py))))
 
 install:
 	@$(INSTALL)

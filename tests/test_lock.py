@@ -58,6 +58,8 @@ def test_the_newest_versions_keep_the_ranges_and_the_held_pins():
 
 
 def test_the_oldest_versions_are_the_lower_ends():
-    assert extremes.floors(["a>=8.1,<9", "b<3, >=2"]) == ["a==8.1", "b==2"]
+    a, b = map(Requirement, extremes.floors(["a>=8.1,<9", "b<3, >=2"]))
+    assert list(a.specifier.filter(["8.0.9", "8.1.0", "8.1.1"])) == ["8.1.0"]
+    assert list(b.specifier.filter(["2.0.0.post1", "2.0.1"])) == ["2.0.0.post1"]
     with pytest.raises(SystemExit, match="give c<3 an oldest version"):
         extremes.floors(["c<3"])

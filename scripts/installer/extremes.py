@@ -27,13 +27,14 @@ def newest(lines: list[str]) -> list[str]:
 
 
 def floors(ranges: list[str]) -> list[str]:
-    """Pin each range to its lower end."""
+    """Pin each range to its lower end, or a post-release: mnist1d has only that."""
     result = []
     for line in ranges:
-        floor = re.search(r"(?:>=|==|~=) *([\w.]+)", line)
+        floor = re.search(r"(?:>=|==|~=) *(\d+(\.\d+)*)", line)
         if not floor:
             raise SystemExit(f"In pyproject.toml, give {line} an oldest version: >=")
-        result.append(f"{requirements.name(line)}=={floor[1]}")
+        release = floor[1] + ".0" * (2 - floor[1].count("."))
+        result.append(f"{requirements.name(line)}=={release}.*")
     return result
 
 
