@@ -1,23 +1,32 @@
 # Each recipe is a plain command. On Windows, type it with .venv\Scripts for .venv/bin.
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
+CHECK = $(BIN)/python -m scripts.check$(if $(filter-out 0,$(STRICT)), --strict)
 
-.PHONY: html pdf test lint lab handouts refresh seeds bench
+.PHONY: html serve preview check renumber refresh pdf lab handouts
+.PHONY: test conventions lint seeds links bench
 
 html: install
-	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+	$(BIN)/python -m scripts.build
 
-# The PDF is set from the run that made the site, so the two show the same numbers.
+serve: html
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
+
+preview: install
+	$(BIN)/python -m scripts.build --preview $(CHAPTERS)
+
+check: install
+	$(CHECK) $(CHAPTERS)
+
+renumber: install
+	$(BIN)/python -m scripts.renumber
+
+refresh: install
+	$(BIN)/python -m scripts.refresh $(CHAPTERS)
+
 pdf: html
 	$(BIN)/jupyter-book build . --builder pdflatex --warningiserror --nitpick
-
-test: lint html
-	$(BIN)/python -m pytest -n 2
-
-lint: install-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 
 lab: install
 	$(BIN)/python -m scripts.lab
@@ -25,11 +34,22 @@ lab: install
 handouts: install
 	$(BIN)/python -m scripts.handouts
 
-refresh: install
-	$(BIN)/python -m scripts.refresh $(CHAPTERS)
+test: conventions lint html
+	$(BIN)/python -m pytest -n 2
+
+conventions: install-dev
+	$(CHECK) --no-mend
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
 
 seeds: install
 	$(BIN)/python -m scripts.seeds $(CHAPTERS)
+
+links: install
+	$(BIN)/python -m scripts.build --links
 
 bench: install-dev
 	$(BIN)/python -m scripts.bench $(CHAPTERS)
