@@ -50,8 +50,10 @@ def refits(work: str, X: Floats, y: Integers, target: int | None) -> str:
     )
 
 
-def margins(work: str, X: Floats, y: Integers, targets: bool) -> Iterator[str]:
-    """The peers minimise ||w||^2 subject to scores of at least 1."""
+def margins(
+    work: str, X: Floats, y: Integers, targets: tuple[float | None, float]
+) -> Iterator[str]:
+    """The peers minimise ||w||^2 subject to scores of at least 1. Each has a target."""
     n, d = X.shape
 
     def ours() -> float:
@@ -69,11 +71,8 @@ def margins(work: str, X: Floats, y: Integers, targets: bool) -> Iterator[str]:
         w = daqp.solve(np.eye(d), np.zeros(d), y[:, None] * X, *limits)[0]
         return float(1 / np.linalg.norm(w))
 
-    for name, peer, goal in [
-        ("cvxpy, Clarabel", clarabel, 20),
-        ("daqp", active_set, 1),
-    ]:
-        target = goal if targets else None
+    peers = {"cvxpy, Clarabel": clarabel, "daqp": active_set}
+    for (name, peer), target in zip(peers.items(), targets, strict=True):
         yield compare(work, ours, name, peer, target=target, tolerance=1e-6)
 
 
@@ -95,7 +94,7 @@ def rows() -> Iterator[str]:
         yield fits(f"2,000 fits, 100×5, gap {gap}", samples, 20)
     for d in (5, 50):
         yield refits(f"Leave-one-out, 1,000×{d}", *data.sphere(1000, d, 0.05), 8)
-    yield from margins("Margin, 10,000×50", *data.sphere(10_000, 50, 0.05), True)
-    yield from margins("Margin, 100×5", *data.sphere(100, 5, 0.05), False)
-    yield from margins("Margin, MNIST 3 against 8", *data.mnist((3, 8)), False)
+    yield from margins("Margin, 10,000×50", *data.sphere(10_000, 50, 0.05), (20, 2))
+    yield from margins("Margin, 100×5", *data.sphere(100, 5, 0.05), (None, 0.5))
+    yield from margins("Margin, MNIST 3 against 8", *data.mnist((3, 8)), (None, 1))
     yield from first_calls()

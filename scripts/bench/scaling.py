@@ -125,6 +125,7 @@ TABLE = [
         Row(f, "1,000×50", "n", 10, lambda k: sphere(1000 * k, 50, 0.05)),
         Row(f, "1,000×20", "d", 100, lambda k: sphere(1000, 20 * k, 0.05)),
         Row(f, "100×500", "d", 10, lambda k: noise(100, 500 * k)),
+        Row(f, "20×10,000", "d", 10, lambda k: noise(20, 10_000 * k)),
     ]),
     *(row for f in (perceptron.train, margin.max_margin) for row in [
         Row(f, "refusing 1,000×5", "n", 10, lambda k: noise(1000 * k, 5), refused),
