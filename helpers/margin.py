@@ -256,6 +256,8 @@ def _precisely(Z: Floats, start: Floats) -> tuple[Floats, Floats]:
         i = gains.argmax()
         if _norm(r) < NOISE or k > d or gains[i] <= NOISE * _norm(r) * _norm(A[i]):
             break
-        Q, R = qr_insert(Q, R, A[i], k, which="col", check_finite=False)
+        Q, R = qr_insert(Q, R, A[i], k, which="col", rcond=0, check_finite=False)
+        if R[k, k] == 0:  # the row adds nothing but rounding
+            break
         rows = np.append(rows, i)
     return -r[:d], u
