@@ -1,14 +1,17 @@
 """The right-hand sides of the book's theorems. A bound above 1 is returned as it is."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from numpy.typing import ArrayLike
-from scipy.special import betainccinv, betaln, lambertw
+from scipy.special import betainc, betaincc, lambertw, rel_entr
 
 from helpers import inputs
+
+MAX_COUNT = 10**300  # of examples or parameters: a float holds little more
 
 
 def hoeffding(n: int, delta: float = 0.05, hypotheses: int = 1) -> float:
@@ -18,7 +21,7 @@ def hoeffding(n: int, delta: float = 0.05, hypotheses: int = 1) -> float:
     with probability at least 1 - delta every empirical risk is this close to its risk
     (Hoeffding 1963, and a union bound).
     """
-    n, hypotheses = inputs.whole(n, "n"), inputs.whole(hypotheses, "hypotheses")
+    n, hypotheses = _size(n), inputs.whole(hypotheses, "hypotheses")
     return math.sqrt(_log_over(2 * hypotheses, delta) / (2 * n))
 
 
@@ -60,8 +63,7 @@ def compression(n: int, k: int, delta: float = 0.05) -> float:
     confidence = _log_over(n, delta)
     if k == n:
         return 1.0
-    log_choose = -math.log(n + 1) - betaln(n - k + 1, k + 1)
-    return -math.expm1(-(log_choose + confidence) / (n - k))
+    return -math.expm1(-(_log_choose(n, k) + confidence) / (n - k))
 
 
 def dichotomies(n: int, d: int) -> int:
@@ -70,7 +72,7 @@ def dichotomies(n: int, d: int) -> int:
     It is the number of labellings of n points of R^d that a hyperplane through the
     origin separates, if every d of the points, or fewer, are linearly independent.
     """
-    n, d = inputs.whole(n, "n"), inputs.whole(d, "d")
+    n, d = _size(n), inputs.whole(d, "d")
     bits = log_growth(n, d) / math.log(2)
     if bits > 10**9 or (d < n and d * bits > 10**10):
         raise ValueError(
@@ -91,10 +93,7 @@ def log_growth(n: int, vc: float) -> float:
     For a class of VC dimension at most `vc`, it is vc ln(e n / vc) if n >= vc, by
     Sauer's lemma (chapter 13), and never more than n ln 2.
     """
-    n, vc = inputs.whole(n, "n"), inputs.real(vc, "vc", "[0, inf)")
-    if vc >= n:
-        return n * math.log(2)
-    return min(vc and vc * (1 + math.log(n) - math.log(vc)), n * math.log(2))
+    return _log_growth(_size(n), vc)
 
 
 def vc_gap(n: int, vc: float, delta: float = 0.05) -> float:
@@ -104,8 +103,8 @@ def vc_gap(n: int, vc: float, delta: float = 0.05) -> float:
     probability at least 1 - delta every empirical risk is this close to its risk
     (Vapnik and Chervonenkis 1971).
     """
-    n = inputs.whole(n, "n")
-    return math.sqrt(8 * (log_growth(2 * n, vc) + _log_over(4, delta)) / n)
+    n = _size(n)
+    return math.sqrt(8 * (_log_growth(2 * n, vc) + _log_over(4, delta)) / n)
 
 
 def vc_consistent(n: int, vc: float, delta: float = 0.05) -> float:
@@ -114,8 +113,8 @@ def vc_consistent(n: int, vc: float, delta: float = 0.05) -> float:
     In the setting of `vc_gap`, with probability at least 1 - delta this bounds the risk
     of every hypothesis that makes no mistake on the sample (Blumer et al. 1989).
     """
-    n = inputs.whole(n, "n")
-    return 2 * (log_growth(2 * n, vc) + _log_over(2, delta)) / (n * math.log(2))
+    n = _size(n)
+    return 2 * (_log_growth(2 * n, vc) + _log_over(2, delta)) / (n * math.log(2))
 
 
 def threshold_vc(parameters: int) -> int:
@@ -127,7 +126,9 @@ def threshold_vc(parameters: int) -> int:
     p = inputs.whole(parameters, "parameters", most=10**13)
     # m = p log2(e m) is solved by the lower branch of Lambert's function.
     slope = math.log(2) / p
-    return math.floor(-lambertw(-slope / math.e, -1).real / slope)
+    m = round(-lambertw(-slope / math.e, -1).real / slope)
+    # Floats cannot tell on which side of m the solution lies, but 28 digits can.
+    return m if m * Decimal(2).ln() <= p * (1 + Decimal(m).ln()) else m - 1
 
 
 def relu_vc(sizes: Sequence[int]) -> float:
@@ -140,7 +141,8 @@ def relu_vc(sizes: Sequence[int]) -> float:
     sizes = inputs.widths(sizes)
     if sizes[-1] != 1 or sum(sizes[1:]) < 3:
         raise ValueError(f"The net needs one output and 3 units or more, not {sizes}.")
-    p = accumulate((a + 1) * b for a, b in pairwise(sizes))
+    p = list(accumulate((a + 1) * b for a, b in pairwise(sizes)))
+    inputs.whole(p[-1], "The number of parameters", most=MAX_COUNT)
     R = sum(l * size for l, size in enumerate(sizes))
     logarithm = math.log2(4 * math.e * R * math.log2(2 * math.e * R))
     return len(sizes) - 1 + sum(p) * logarithm
@@ -154,7 +156,7 @@ def sgd_stability(
     The loss is convex, G-Lipschitz and beta-smooth in the parameters. Each step takes
     one uniformly drawn example, and has size eta_t <= 2 / beta (Hardt et al. 2016).
     """
-    n, G = inputs.whole(n, "n"), inputs.real(lipschitz, "lipschitz")
+    n, G = _size(n), inputs.real(lipschitz, "lipschitz")
     largest = 2 / inputs.real(smoothness, "smoothness")
     steps = inputs.column(steps, "steps")
     if ((steps < 0) | (steps > largest)).any():
@@ -181,10 +183,7 @@ def kl(q: float, p: float) -> float:
 def kl_inverse(q: float, c: float) -> float:
     """Return the largest p with kl(q, p) <= c, rounded up, so that it stays a bound."""
     q, c = inputs.real(q, "q", "[0, 1]"), inputs.real(c, "c", "[0, inf]")
-    low, high = q, 1.0 if c > 0 else q
-    while low < (middle := (low + high) / 2) < high:
-        low, high = (middle, high) if _kl(q, middle) <= c else (low, middle)
-    return high
+    return _crossing(lambda p: _kl(q, p) > c * (1 + 5e-13), q) if c > 0 else q
 
 
 def pac_bayes(n: int, risk: float, divergence: float, delta: float = 0.05) -> float:
@@ -194,7 +193,7 @@ def pac_bayes(n: int, risk: float, divergence: float, delta: float = 0.05) -> fl
     probability at least 1 - delta this bounds the mean risk under every Q, given its
     mean empirical `risk` and the `divergence` KL(Q || P) (Maurer 2004).
     """
-    n, risk = inputs.whole(n, "n", least=8), inputs.real(risk, "risk", "[0, 1]")
+    n, risk = _size(n, least=8), inputs.real(risk, "risk", "[0, 1]")
     divergence = inputs.real(divergence, "divergence", "[0, inf]")
     return kl_inverse(risk, (divergence + _log_over(2 * math.sqrt(n), delta)) / n)
 
@@ -204,23 +203,58 @@ def held_out(n: int, errors: int, delta: float = 0.05) -> float:
 
     If one classifier makes so many errors on n independent examples that played no part
     in choosing it, this bounds its risk with probability at least 1 - delta (Clopper
-    and Pearson 1934).
+    and Pearson 1934). For delta below 1e-200, where that probability is too small to
+    compute, this returns Chernoff's bound on p, which is at most 2% larger.
     """
     n = inputs.whole(n, "n", most=10**15)
     k = inputs.whole(errors, "errors", least=0, most=n)
     delta = inputs.real(delta, "delta", "(0, 1)")
-    return 1.0 if k == n else float(betainccinv(k + 1, n - k, delta))
+    if k == n or delta < 1e-200:
+        return kl_inverse(k / n, -math.log(delta) / n)
+    if delta > 0.5:  # the smaller tail has the more digits
+        return _crossing(lambda p: betainc(k + 1, n - k, p) > 1 - delta, 0)
+    return _crossing(lambda p: betaincc(k + 1, n - k, p) < delta, 0)
+
+
+def _crossing(past: Callable[[float], bool], low: float) -> float:
+    """Bisect for the p in [low, 1] at which `past` turns true, and round it up."""
+    high = 1.0
+    while low < (middle := (low + high) / 2) < high:
+        low, high = (low, middle) if past(middle) else (middle, high)
+    return min(high + 2 * math.ulp(high), 1.0)
 
 
 def _kl(q: float, p: float) -> float:
     def term(a: float, b: float, difference: float) -> float:
-        """a ln(a / b). For a near b, log1p keeps the digits of their difference."""
-        if a == 0 or b == 0:
-            return a and math.inf
-        near = abs(difference) < b / 2
-        return a * (math.log1p(difference / b) if near else math.log(a) - math.log(b))
+        """a ln(a / b) - (a - b). For a near b these cancel, so sum their series."""
+        if abs(difference) < b / 100:
+            t = -difference / b
+            return b * sum(t**j / (j * (j - 1)) for j in range(2, 10))
+        return float(rel_entr(a, b)) - (a - b)
 
-    return max(term(q, p, q - p) + term(1 - q, 1 - p, p - q), 0.0)
+    return term(q, p, q - p) + term(1 - q, 1 - p, p - q)
+
+
+def _log_choose(n: int, k: int) -> float:
+    """Return ln C(n, k). A difference of log-gammas would lose digits for large n."""
+    k = min(k, n - k)
+    if k < 300:
+        return math.log(math.comb(n, k))
+    entropy = k * math.log(n / k) - (n - k) * math.log1p(-k / n)  # Stirling's formula
+    rest = (1 / n - 1 / k - 1 / (n - k)) / 12
+    return entropy + math.log(n / (2 * math.pi * k * (n - k))) / 2 + rest
+
+
+def _log_growth(n: int, vc: float) -> float:
+    vc = inputs.real(vc, "vc", "[0, inf]")
+    if vc >= n:
+        return n * math.log(2)
+    return min(vc and vc * (1 + math.log(n) - math.log(vc)), n * math.log(2))
+
+
+def _size(n: int, least: int = 1) -> int:
+    """Return the checked size of a sample."""
+    return inputs.whole(n, "n", least, MAX_COUNT)
 
 
 def _log_over(factor: float, delta: float) -> float:

@@ -101,6 +101,7 @@ def _truth_table(table: ArrayLike) -> tuple[Floats, int]:
 
 
 def _graph(knots: ArrayLike, values: ArrayLike) -> tuple[Floats, Floats]:
+    inputs.paired(knots=knots, values=values)
     knots, values = inputs.column(knots, "knots"), inputs.column(values, "values")
     if len(knots) != len(values) or len(knots) < 2:
         raise ValueError(
@@ -121,10 +122,10 @@ def _schedule(
     """Return the wires that each layer holds, and the neuron for each gate."""
     n = inputs.whole(n, "n", most=MAX_WEIGHTS)
     depth, neurons = [0] * n, {}
-    for wire, gate in enumerate(gates, n):
+    for wire, gate in enumerate(inputs.ordered(gates, "gates"), n):
         if not isinstance(gate, Sized) or len(gate) != 2:
             raise ValueError(f'A gate is a pair like ("AND", [0, 1]), not {gate!r}.')
-        kind, sources = gate
+        kind, sources = inputs.ordered(gate, "A gate")
         inputs.choice(kind, "A gate", ["AND", "OR", "NOT"])
         read = inputs.indices(sources, f"The inputs of wire {wire}", wire).tolist()
         k = len(read)

@@ -29,7 +29,7 @@ def sphere(
     d = inputs.whole(d, "d", least=2, most=MAX_ENTRIES)
     n = inputs.whole(n, "n", most=MAX_ENTRIES // d)
     gap = inputs.real(gap, "gap", "[0, 1)")
-    rng = np.random.default_rng(seed)
+    rng = inputs.generator(seed)
     # On the whole sphere, 1 - x_1^2 is Beta((d - 1)/2, 1/2). Invert its distribution
     # function, since in high dimension rejection would hardly ever leave the band.
     a = (d - 1) / 2
@@ -49,8 +49,8 @@ def sphere(
 
 def with_bias(X: ArrayLike) -> Floats:
     """Append the constant feature 1 to each row: (n, d) becomes (n, d + 1)."""
-    X = inputs.points(X)
-    return np.column_stack([X, np.ones(len(X))])
+    points = inputs.points(X)
+    return inputs.indexed(np.column_stack([points, np.ones(len(points))]), X)
 
 
 def digits(
@@ -77,7 +77,7 @@ def mnist(
     return _shuffled(table[:, :-1], 255, table[:, -1], pair, seed)
 
 
-def mnist1d(n: int = 5000, *, seed: int = 0) -> tuple[Floats, Integers]:
+def mnist1d(n: int = 5000, *, seed: Seed = 0) -> tuple[Floats, Integers]:
     """Generate n examples of MNIST-1D, shuffled: X (n, 40), y in 0..9.
 
     The published data set is that of seed 42: 4,000 training rows, 1,000 test rows.
@@ -87,6 +87,8 @@ def mnist1d(n: int = 5000, *, seed: int = 0) -> tuple[Floats, Integers]:
     n = inputs.whole(n, "n", most=1_000_000)
     settings = get_dataset_args()
     settings.num_samples, settings.train_split = n + -n % 10, 1  # whole tens only
+    if isinstance(seed, np.random.Generator):
+        seed = int(seed.integers(2**32))
     settings.seed = inputs.whole(seed, "seed", least=0, most=2**32 - 1)
     states = random.getstate(), np.random.get_state()  # noqa: NPY002
     try:
@@ -107,7 +109,7 @@ def _mnist_table() -> np.ndarray:
 def _shuffled(
     pixels: np.ndarray, ink: int, y: np.ndarray, pair: ArrayLike | None, seed: Seed
 ) -> tuple[Floats, Integers]:
-    rows = np.random.default_rng(seed).permutation(len(y))
+    rows = inputs.generator(seed).permutation(len(y))
     if pair is not None:
         pair = inputs.indices(pair, "pair", 10)
         if len(pair) != 2 or pair[0] == pair[1]:

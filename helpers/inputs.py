@@ -1,7 +1,10 @@
 """Turn what a reader passes into checked arrays and numbers, or say what is wrong."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +15,20 @@ Integers = NDArray[np.int64]
 Seed = int | np.random.Generator  # a Generator, if successive calls should differ
 
 LARGEST = 1e100  # beyond this norm, products of inner products would overflow
+TRUTH = (bool, np.bool_)  # Python takes these for 0 and 1, which is seldom meant
+STANDARDISE = (
+    "Standardise each column to mean 0 and variance 1, as with "
+    "sklearn.preprocessing.StandardScaler().fit_transform(X)."
+)
+
+
+class Rows(np.ndarray):
+    """An array made from a pandas table, which keeps the table's index for `paired`."""
+
+    index: Any = None  # a slice or a copy has none
+
+    def __array_wrap__(self, array: Any, _: Any = None, scalar: bool = False) -> Any:
+        return array[()] if scalar else array  # arithmetic gives plain arrays
 
 
 def array(
@@ -21,9 +38,25 @@ def array(
 
     Unless `scan` is off, check too that they are finite, and not about to overflow.
     """
-    if hasattr(values, "detach"):  # a torch tensor, which may track gradients
-        values = values.detach()
-        values = (values.double() if values.is_floating_point() else values).numpy()
+    if type(values) is np.ndarray and values.dtype == dtype:
+        result = np.asarray(values, order="C")
+    elif type(values) is np.ndarray and values.dtype.kind in "iub":
+        return values.astype(dtype, order="C")  # whole numbers need no scan
+    else:
+        result = _convert(values, name, dtype)
+    if scan and not float(np.vdot(result, result)) < LARGEST**2:  # NaN fails it too
+        if np.isfinite(result).all():
+            raise ValueError(f"{name} is so large that it would overflow. Rescale it.")
+        where = np.argwhere(~np.isfinite(result))[0].tolist()
+        raise ValueError(
+            f"{name} contains NaN or infinity, first at index {where}. "
+            "Fill in or drop those entries."
+        )
+    return result
+
+
+def _convert(values: Any, name: str, dtype: DTypeLike) -> Floats:
+    values = _untracked(ordered(values, name))
     if hasattr(values, "toarray"):
         raise ValueError(f"{name} is sparse. Pass {name}.toarray().")
     if np.ma.is_masked(values):
@@ -33,20 +66,63 @@ def array(
         if result.dtype.kind in "cmM":
             raise TypeError(f"found {result.dtype}")
         with np.errstate(over="ignore"):  # the scan reports it
-            result = np.asarray(result, dtype=dtype, order="C")
+            return np.asarray(result, dtype=dtype, order="C")
     except (TypeError, ValueError, OverflowError) as error:
+        remedy = ""
+        if "convert string" in str(error):
+            remedy = (
+                " Drop text that is no data, such as a header. Turn a column of names "
+                "into class indices with np.unique(names, return_inverse=True)[1], or "
+                'into -1/+1 with np.where(np.asarray(names) == "one name", 1, -1).'
+            )
+        elif isinstance(values, Iterable) and not hasattr(values, "__getitem__"):
+            remedy = " Pass it through list() first."
         raise ValueError(
             f"{name} must hold real numbers, with none missing, in rows of equal "
-            f"length ({error})."
+            f"length ({error}).{remedy}"
         ) from None
-    if scan and not float(np.vdot(result, result)) < LARGEST**2:  # NaN fails it too
-        if np.isfinite(result).all():
-            raise ValueError(f"{name} is so large that it would overflow. Rescale it.")
-        where = np.argwhere(~np.isfinite(result))[0].tolist()
+
+
+def _untracked(values: Any) -> Any:
+    """Return a torch tensor, which may track gradients, as an array."""
+    if not hasattr(values, "detach"):
+        return values
+    values = values.detach()
+    return (values.double() if values.is_floating_point() else values).numpy()
+
+
+def ordered(values: Any, name: str) -> Any:
+    """Return `values`, having checked that it is no set, dictionary or string."""
+    if isinstance(values, set | frozenset | Mapping | str | bytes):
         raise ValueError(
-            f"{name} contains NaN or infinity, first at index {where}. "
-            "Fill in or drop those entries."
+            f"{name} must be a list, not a {type(values).__name__}. Write its entries "
+            "in order, between square brackets."
         )
+    return values
+
+
+def paired(**arguments: Any) -> None:
+    """Refuse pandas arguments whose indexes disagree on which rows go together."""
+    first = None
+    for name, values in arguments.items():
+        if hasattr(getattr(values, "index", None), "equals"):
+            first = first or name
+            index = arguments[first].index
+            if len(index) == len(values) and not index.equals(values.index):
+                raise ValueError(
+                    f"{first} and {name} have different indexes, so it is not clear "
+                    "which rows go together. If one was shuffled or sorted alone, "
+                    f"match them by index: {name}.loc[{first}.index]. If they are "
+                    f"already in the same order, pass np.asarray({name})."
+                )
+
+
+def indexed(result: Floats, source: Any) -> Floats:
+    """Return `result`, which has a row for each of `source`, with its index if any."""
+    if hasattr(getattr(source, "index", None), "equals"):
+        rows = result.view(Rows)
+        rows.index = source.index
+        return rows
     return result
 
 
@@ -103,7 +179,13 @@ def signs(values: Floats, name: str) -> Floats:
 
 def indices(values: ArrayLike, name: str, count: int) -> Integers:
     """Return `values`, a list of whole numbers from 0 to count - 1, as integers."""
-    values = array(values, name)
+    given, values = _untracked(values), array(values, name)
+    entries = given if isinstance(given, list | tuple) else np.ravel(given)[:1]
+    if any(isinstance(entry, TRUTH) for entry in entries):
+        raise ValueError(
+            f"{name} must be whole numbers, not True and False. To turn a mask into "
+            "the positions where it is true, use np.flatnonzero(mask)."
+        )
     wrong = (values < 0) | (values >= count) | (values != np.floor(values))
     if values.ndim != 1 or wrong.any():
         found = f"{values[wrong][0]:g}" if wrong.any() else f"shape {values.shape}"
@@ -116,18 +198,61 @@ def indices(values: ArrayLike, name: str, count: int) -> Integers:
 
 def sample(X: ArrayLike, y: ArrayLike, *, scan: bool = True) -> tuple[Floats, Floats]:
     """Return a sample for binary classification: X (n, d), and y (n,) in {-1, +1}."""
+    if type(y) is not np.ndarray:
+        paired(X=X, y=y)
     X = points(X, scan=scan)
     return X, signs(labels(y, len(X)), "y")
 
 
 def widths(sizes: Any) -> list[int]:
     """Return the widths of a network's layers, from its input to its output."""
-    if np.ndim(sizes) != 1 or len(sizes) < 2:
+    if np.asarray(sizes, dtype=object).ndim != 1 or len(sizes) < 2:
         raise ValueError(
             "sizes must list the widths from input to output, as in [4, 8, 3], "
             f"not {sizes!r}."
         )
     return [whole(size, "Each of the sizes") for size in sizes]
+
+
+def parameters(
+    weights: Any, biases: Any, dtype: Any = None, *, scan: bool = False
+) -> tuple[list[Floats], list[Floats]]:
+    """Return a network's weights and biases as arrays of one type, of shapes that fit.
+
+    By default the type is float64, unless all the weights are float32.
+    """
+    weights, biases = list(ordered(weights, "weights")), list(ordered(biases, "biases"))
+    for W, b in zip(weights, biases, strict=False):
+        paired(weights=W, biases=b)
+    if dtype is None:
+        single = all(getattr(W, "dtype", None) == np.float32 for W in weights)
+        dtype = np.float32 if single else np.float64
+    weights = [array(W, "weights", scan=scan, dtype=dtype) for W in weights]
+    biases = [array(b, "biases", scan=scan, dtype=dtype) for b in biases]
+    shapes = [W.shape for W in weights], [b.shape for b in biases]
+    if not (
+        weights
+        and all(W.ndim == 2 and W.size for W in weights)
+        and all(W.shape[1] == len(before) for before, W in pairwise(weights))
+        and shapes[1] == [(len(W),) for W in weights]
+    ):
+        raise ValueError(
+            "Each layer needs weights of shape (out, in) and biases of shape "
+            "(out,), where `in` is the last layer's `out`. These weights have "
+            f"shapes {shapes[0]}, and these biases {shapes[1]}."
+        )
+    return weights, biases
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """Return the source of random numbers that `seed` names."""
+    if seed is not None and not isinstance(seed, TRUTH):
+        with suppress(TypeError, ValueError):
+            return np.random.default_rng(seed)
+    raise ValueError(
+        f"seed must be an integer of at least 0, as in seed=0, not {seed!r}. For new "
+        "numbers at each call, pass a Generator: seed=np.random.default_rng()."
+    )
 
 
 def choice(value: Any, name: str, options: Collection[str]) -> str:
@@ -140,23 +265,34 @@ def choice(value: Any, name: str, options: Collection[str]) -> str:
 def real(value: Any, name: str, interval: str = "(0, inf)") -> float:
     """Return `value` as a float in `interval`, which is written like `"[0, 1)"`."""
     try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
+        number = math.nan if isinstance(value, TRUTH) else float(value)
+    except OverflowError:
+        number = math.inf if value > 0 else -math.inf
+    except (TypeError, ValueError):
         number = math.nan
     low, high = map(float, interval[1:-1].split(","))
     above = number >= low if interval[0] == "[" else number > low
     below = number <= high if interval[-1] == "]" else number < high
     if not (above and below):
-        raise ValueError(f"{name} must be a number in {interval}, not {value!r}.")
+        raise ValueError(f"{name} must be a number in {interval}, not {_shown(value)}.")
     return number
 
 
 def whole(value: Any, name: str, least: int = 1, most: float = math.inf) -> int:
     """Return `value` as an integer from `least` to `most`. A float like 1e6 will do."""
     try:
-        if int(value) == value and least <= int(value) <= most:
-            return int(value)
+        number = int(value)
+        if number == value and least <= number <= most and not isinstance(value, TRUTH):
+            return number
     except (TypeError, ValueError, OverflowError):
         pass
-    span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
-    raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
+    span = f"of at least {least}"
+    if most < math.inf:
+        span += f" and at most {_shown(most)}"
+    raise ValueError(f"{name} must be a whole number {span}, not {_shown(value)}.")
+
+
+def _shown(value: Any) -> str:
+    if type(value) is not int:
+        return repr(value)
+    return f"{value:,}" if abs(value) < 10**18 else f"{Decimal(value):.1e}"

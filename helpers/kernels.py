@@ -23,6 +23,7 @@ def min_norm_path(
     of shape (p,) or (p, k). The answers are those of `np.linalg.lstsq`, which is called
     only where the features are too close to rank-deficient for a shortcut.
     """
+    inputs.paired(features=features, targets=targets)
     F, y = inputs.points(features, "features"), inputs.array(targets, "targets")
     n, P = F.shape
     if y.ndim not in (1, 2) or len(y) != n or y.size == 0:
@@ -109,5 +110,6 @@ def ntk(
 
 
 def _both_passes(net: MLP, X: Array) -> tuple[list[Array], list[Array]]:
-    H = layers.forward(net.weights, net.biases, net.activation, X)
-    return H, layers.backward(net.weights, net.activation, H, np.ones_like(H[-1]))
+    weights, biases = inputs.parameters(net.weights, net.biases)
+    H = layers.forward(weights, biases, net.activation, X)
+    return H, layers.backward(weights, net.activation, H, np.ones_like(H[-1]))

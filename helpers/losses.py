@@ -25,6 +25,7 @@ def cross_entropy(logits: ArrayLike, y: ArrayLike) -> float:
 
     The classes lie along the last axis of `logits`, and y holds their indices.
     """
+    inputs.paired(logits=logits, y=y)
     logits, y = _logits(logits, "logits"), inputs.array(y, "y")
     rows = logits.reshape(-1, logits.shape[-1])
     if y.shape == logits.shape[:-1]:

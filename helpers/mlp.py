@@ -24,6 +24,9 @@ class MLP:
     (out, in), and starts Gaussian with variance 1/in (2/in for the ReLU). `biases[l]`
     has shape (out,), and starts at 0. The activation is one of threshold, sign, relu,
     sigmoid, tanh and identity.
+
+    You may assign weights and biases by hand, as arrays or lists of any real numbers.
+    The net computes in float64, unless all its weights are float32.
     """
 
     def __init__(
@@ -37,7 +40,7 @@ class MLP:
         sizes = inputs.widths(sizes)
         count = sum(a * b for a, b in pairwise(sizes))
         inputs.whole(count, "The number of weights", most=MAX_WEIGHTS)
-        rng, gain = np.random.default_rng(seed), 2 if activation == "relu" else 1
+        rng, gain = inputs.generator(seed), 2 if activation == "relu" else 1
         weights = [rng.normal(0, (gain / a) ** 0.5, (b, a)) for a, b in pairwise(sizes)]
         self._fill(weights, [np.zeros(size) for size in sizes[1:]], activation, dtype)
 
@@ -60,44 +63,38 @@ class MLP:
     ) -> None:
         inputs.choice(np.dtype(dtype).name, "dtype", ["float64", "float32"])
         self.activation = inputs.choice(activation, "activation", layers.ACTIVATIONS)
-        self.weights = [inputs.array(W, "weights").astype(dtype) for W in weights]
-        self.biases = [inputs.array(b, "biases").astype(dtype) for b in biases]
-        shapes = [W.shape for W in self.weights], [b.shape for b in self.biases]
-        if not (
-            self.weights
-            and all(W.ndim == 2 and W.size for W in self.weights)
-            and shapes[0] == [(b, a) for a, b in pairwise(self.sizes)]
-            and shapes[1] == [(size,) for size in self.sizes[1:]]
-        ):
-            raise ValueError(
-                "Each layer needs weights of shape (out, in) and biases of shape "
-                "(out,), where `in` is the last layer's `out`. These weights have "
-                f"shapes {shapes[0]}, and these biases {shapes[1]}."
-            )
+        arrays = inputs.parameters(weights, biases, dtype, scan=True)
+        self.weights, self.biases = ([a.copy() for a in part] for part in arrays)
 
     @property
     def sizes(self) -> list[int]:
         """The width of each layer, from the input to the output."""
-        return [self.weights[0].shape[1], *(len(W) for W in self.weights)]
+        weights, _ = inputs.parameters(self.weights, self.biases)
+        return [weights[0].shape[1], *(len(W) for W in weights)]
 
     @property
     def n_parameters(self) -> int:
         """The number of weights and biases."""
-        return sum(array.size for array in self.weights + self.biases)
+        return sum((a + 1) * b for a, b in pairwise(self.sizes))
 
     def __repr__(self) -> str:
         return f"MLP({self.sizes}, {self.activation!r})"
 
     def __call__(self, X: ArrayLike) -> Array:
         """Return the outputs, shape (n, k), for the rows of X, shape (n, d)."""
-        X = self.checked(X)
-        rows = max(BLOCK // sum(self.sizes[1:]), 32)
-        outputs = [self._forward(X[i : i + rows])[-1].T for i in range(0, len(X), rows)]
-        return np.concatenate(outputs)
+        weights, biases, points = self._operands(X)
+        rows = max(BLOCK // sum(len(W) for W in weights), 32)
+        outputs = [
+            layers.forward(weights, biases, self.activation, points[i : i + rows])[-1].T
+            for i in range(0, len(points), rows)
+        ]
+        return inputs.indexed(np.concatenate(outputs), X)
 
     def activations(self, X: ArrayLike) -> list[Array]:
         """Return every layer's values, each (n, width): X first, the outputs last."""
-        return [H.T for H in self._forward(self.checked(X).copy())]
+        weights, biases, points = self._operands(X)
+        H = layers.forward(weights, biases, self.activation, points.copy())
+        return [inputs.indexed(values.T, X) for values in H]
 
     def loss_and_gradients(
         self, X: ArrayLike, y: ArrayLike, loss: str = "cross_entropy"
@@ -107,11 +104,12 @@ class MLP:
         For `"cross_entropy"`, y holds class indices. For `"square"`, half the squared
         distance, y has shape (n, k), or (n,) if there is one output.
         """
-        X = self.checked(X)
-        function, Y = losses.prepare(loss, y, len(X), self.sizes[-1])
-        H = self._forward(X)
+        inputs.paired(X=X, y=y)
+        weights, biases, X = self._operands(X)
+        function, Y = losses.prepare(loss, y, len(X), len(weights[-1]))
+        H = layers.forward(weights, biases, self.activation, X)
         value, delta = function(H[-1], Y.T.astype(X.dtype))
-        deltas = layers.backward(self.weights, self.activation, H, delta)
+        deltas = layers.backward(weights, self.activation, H, delta)
         return float(value), *layers.gradients(H, deltas)
 
     def to_torch(self) -> Any:
@@ -127,7 +125,7 @@ class MLP:
         }
         sigma = sigmas[inputs.choice(self.activation, "For torch, activation", sigmas)]
         modules = []
-        for W, b in zip(self.weights, self.biases, strict=True):
+        for W, b in zip(*inputs.parameters(self.weights, self.biases), strict=True):
             linear = nn.Linear(W.shape[1], W.shape[0], device="meta")  # no weights yet
             linear.weight = nn.Parameter(torch.tensor(W))
             linear.bias = nn.Parameter(torch.tensor(b))
@@ -136,13 +134,17 @@ class MLP:
 
     def checked(self, X: ArrayLike) -> Array:
         """Return X as an array that this net can take, or say why it cannot."""
-        X = inputs.points(X, dtype=self.weights[0].dtype)
-        if X.shape[1] != self.sizes[0]:
-            raise ValueError(
-                f"X has the wrong width: the net takes {self.sizes[0]} inputs, but "
-                f"each row of X has {X.shape[1]}. Put one example in each row."
-            )
-        return X
+        return self._operands(X)[2]
 
-    def _forward(self, X: Array) -> list[Array]:
-        return layers.forward(self.weights, self.biases, self.activation, X)
+    def _operands(self, X: ArrayLike) -> tuple[list[Array], list[Array], Array]:
+        """Check the net, which may have been changed by hand, and X against it."""
+        inputs.choice(self.activation, "activation", layers.ACTIVATIONS)
+        hides_nan = self.activation not in layers.SLOPES  # a step takes NaN for < 0
+        weights, biases = inputs.parameters(self.weights, self.biases, scan=hides_nan)
+        X, d = inputs.points(X, dtype=weights[0].dtype), weights[0].shape[1]
+        if X.shape[1] != d:
+            raise ValueError(
+                f"X has the wrong width: the net takes {d} inputs, but each row of X "
+                f"has {X.shape[1]}. Put one example in each row."
+            )
+        return weights, biases, X

@@ -1,4 +1,7 @@
+import decimal
 import math
+import random
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -73,3 +76,107 @@ def test_hoeffding_covers_the_exact_binomial_tails(n, risk):
 def test_hoeffding_takes_a_huge_class():
     found = bounds.hoeffding(10**6, 0.5, hypotheses=2**9998)
     assert found == pytest.approx(math.sqrt(math.log(2) / 200))
+
+
+@pytest.fixture
+def rng():
+    """Random numbers, and decimal arithmetic with digits and range to spare."""
+    with decimal.localcontext(prec=400, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX):
+        yield random.Random(0)
+
+
+def binomial_tail(n, k, p):
+    p = Decimal(p)
+    if p >= 1:
+        return 0
+    return sum(math.comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(k + 1))
+
+
+def test_held_out_is_safe_and_tight_for_any_delta(rng):
+    cases = [(5, 1, 1e-255), (21836692, 12, 1e-283), (187, 7, 5e-324)]
+    for _ in range(100):
+        n = int(10 ** rng.uniform(0, rng.choice([2, 15])))
+        delta = rng.choice([10 ** -rng.uniform(0, 323), 1 - 10 ** -rng.uniform(0, 15)])
+        cases.append((n, rng.randrange(min(n, 30)), delta))
+    for n, k, delta in cases:
+        p, slack = bounds.held_out(n, k, delta), 1.02 if delta < 1e-200 else 1 + 1e-9
+        assert binomial_tail(n, k, p * (1 + 1e-12)) <= delta
+        assert binomial_tail(n, k, p / slack) > delta
+
+
+def exact_kl(q, p):
+    q, p = Decimal(q), Decimal(p)
+    return q * (q / p).ln() + (1 - q) * ((1 - q) / (1 - p)).ln()
+
+
+def test_kl_keeps_its_digits_and_its_inverse_is_never_too_small(rng):
+    for _ in range(150):
+        q = rng.choice([rng.random(), 10 ** -rng.uniform(0, 250)])
+        p = q * (1 - 10 ** -rng.uniform(0, 15))
+        assert bounds.kl(q, p) == pytest.approx(float(exact_kl(q, p)), 1e-12, 0)
+        c = q * 10 ** rng.uniform(-40, 0)
+        p = bounds.kl_inverse(q, c)
+        assert p == 1 or exact_kl(q, p) >= c
+
+
+def test_compression_keeps_twelve_digits(rng):
+    for _ in range(100):
+        k = rng.randrange(2000)
+        n = k + int(10 ** rng.uniform(0, 15))
+        exact = 1 - (-Decimal(math.comb(n, k) * n * 2).ln() / (n - k)).exp()
+        assert bounds.compression(n, k, 0.5) == pytest.approx(float(exact), 1e-12, 0)
+
+
+def test_threshold_vc_is_exact_up_to_its_limit(rng):
+    def fits(m, p):
+        with decimal.localcontext(prec=50):
+            return m * Decimal(2).ln() <= p * (1 + Decimal(m).ln())
+
+    for p in rng.sample(range(10**12, 10**13), 300):
+        m = bounds.threshold_vc(p)
+        assert fits(m, p) and not fits(m + 1, p)
+
+
+@pytest.mark.parametrize("n", [8, 10**20, 10**300], ids=["8", "1e20", "1e300"])
+@pytest.mark.parametrize("delta", [5e-324, 1 - 1e-16])
+def test_the_closed_forms_at_extreme_arguments(rng, n, delta):
+    N, ln2, surprise = Decimal(n), Decimal(2).ln(), -Decimal(delta).ln()
+    growth, gap = 3 * (1 + (2 * N / 3).ln()), ((ln2 + surprise) / (2 * N)).sqrt()
+    rate = ((2 * N.sqrt()).ln() + surprise) / N
+    for found, exact in [
+        (bounds.hoeffding(n, delta), gap),
+        (bounds.rademacher_gap(n, 0, delta), 3 * gap),
+        (bounds.log_growth(n, 10**400), N * ln2),
+        (bounds.vc_gap(n, 3, delta), (8 * (growth + 2 * ln2 + surprise) / N).sqrt()),
+        (bounds.vc_consistent(n, 3, delta), 2 * (growth + ln2 + surprise) / N / ln2),
+        (bounds.pac_bayes(n, 0, 0, delta), 1 - (-rate).exp()),
+        (bounds.sgd_stability(n, 1e100, 1, [2]), 4 * 10**200 / N),
+    ]:
+        assert found == pytest.approx(float(exact), 1e-12, 0)
+
+
+@pytest.mark.parametrize(
+    "f",
+    [
+        bounds.hoeffding,
+        bounds.threshold_vc,
+        lambda n: bounds.relu_vc([n, 3, 1]),
+        lambda n: bounds.pac_bayes(n, 0, 0),
+        lambda n: bounds.sgd_stability(n, 1, 1, [1]),
+        *(
+            lambda n, name=name: getattr(bounds, name)(n, 1)
+            for name in [
+                "compression",
+                "dichotomies",
+                "log_growth",
+                "vc_gap",
+                "vc_consistent",
+                "rademacher_gap",
+                "held_out",
+            ]
+        ),
+    ],
+)
+def test_a_count_too_large_for_a_float_is_refused(f):
+    with pytest.raises(ValueError, match=r"at most .*, not \d.0e\+5000"):
+        f(10**5000)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracles import TORCH_ACTIVATIONS, torch_forward, torch_loss
 
-from helpers import mlp
+from helpers import kernels, mlp, training
 from helpers.mlp import MLP
 
 SMOOTH = ["relu", "sigmoid", "tanh", "identity"]
@@ -150,3 +150,53 @@ BAD = {
 def test_bad_input_is_named(cause):
     with pytest.raises(ValueError, match=cause):
         BAD[cause]()
+
+
+POINTS, TARGETS = np.array([[0.7, 0.9], [-0.2, 0.4]]), [0.5, 1.5]
+PLAN = {"lr": 0.1, "epochs": 2, "batch_size": 1, "loss": "square"}
+USES = {
+    "call": lambda net: net(POINTS),
+    "activations": lambda net: net.activations(POINTS)[1],
+    "gradients": lambda net: net.loss_and_gradients(POINTS, TARGETS, "square")[1][0],
+    "sgd": lambda net: training.sgd(net, POINTS, TARGETS, **PLAN).nets[0].weights[0],
+    "ntk": lambda net: kernels.ntk(net, POINTS),
+    "to_torch": lambda net: net.to_torch()(torch.tensor(POINTS)).detach().numpy(),
+    "n_parameters": lambda net: net.n_parameters,
+}
+every_use = pytest.mark.parametrize("use", USES.values(), ids=USES)
+
+
+@every_use
+@pytest.mark.parametrize("form", [np.array, list, torch.tensor, np.float32, np.bool_])
+def test_weights_assigned_by_hand_are_read_as_real_numbers(use, form):
+    weights, biases = [[[1, 1], [0, 1]], [[1.0, 0.3]]], [[0, 1], [1]]
+    net = MLP([2, 2, 1])
+    net.weights = [given := form(weights[0]), np.array(weights[1])]
+    net.biases = tuple(form(b) for b in biases)
+    expected = use(MLP.from_weights(weights, biases))
+    np.testing.assert_array_equal(use(net), expected, strict=True)
+    assert net.weights[0] is given
+
+
+@every_use
+@pytest.mark.parametrize(
+    "part, layer, shape",
+    [
+        ("weights", 0, (2, 3)),
+        ("weights", 1, 3),
+        ("biases", 0, 1),
+        ("biases", 0, (3, 1)),
+    ],
+)
+def test_weights_assigned_in_the_wrong_shape_are_refused(use, part, layer, shape):
+    net = MLP([2, 3, 1])
+    getattr(net, part)[layer] = np.ones(shape)
+    with pytest.raises(ValueError, match=r"shape \(out, in\)"):
+        use(net)
+
+
+def test_a_step_unit_does_not_hide_a_nan_weight():
+    net = MLP([2, 3, 1], "sign")
+    net.weights[0][0, 0] = np.nan
+    with pytest.raises(ValueError, match="weights contains NaN"):
+        net(POINTS)
