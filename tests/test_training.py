@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 import torch
 from oracles import torch_forward, torch_loss
+from sklearn.datasets import load_wine
+from sklearn.preprocessing import StandardScaler
 
 from helpers import data, training
 from helpers.mlp import MLP
@@ -149,3 +151,78 @@ def test_only_long_runs_show_progress(pause, disabled, shown):
     environment = {**os.environ, "TQDM_DISABLE": disabled}
     output = subprocess.check_output([sys.executable, "-c", code], env=environment)
     assert (b"2/2" in output) == bool(output) == shown
+
+
+def test_whatever_a_hook_keeps_is_a_checkpoint():
+    net, steps, nets = MLP([4, 6, 3]), [], []
+    plan = {"lr": 0.1, "batch_size": len(X)}
+    training.sgd(net, X, y, **plan, epochs=4, hook=steps.append)
+    training.sgd(net, X, y, **plan, epochs=4, hook=lambda s: nets.append(s.nets[0]))
+    for t in range(4):
+        (then,) = training.sgd(net, X, y, **plan, epochs=t).nets
+        assert np.array_equal(flat(nets[t]), flat(then))
+        assert np.array_equal(flat(steps[t].nets[0]), flat(then))
+        assert np.array_equal(steps[t].weights[0][0], then.weights[0])
+        gradient = then.loss_and_gradients(X, y)[1][0]
+        assert np.allclose(steps[t].weight_gradients[0][0], gradient)
+
+
+@pytest.mark.parametrize("reach", [lambda s: s.weights, lambda s: s.nets[0].weights])
+def test_a_hook_can_change_the_weights_in_place(reach):
+    def halve(step):
+        reach(step)[0] *= 0.5
+
+    net = MLP([4, 3])
+    result = training.sgd(net, X, y, **{**PLAN, "lr": 0}, hook=halve)
+    assert np.array_equal(result.nets[0].weights[0], net.weights[0] / 2**15)
+
+
+def test_an_assignment_that_training_would_miss_is_refused():
+    def replace(step):
+        step.nets[0].weights[0] = np.zeros((3, 4))
+
+    with pytest.raises(ValueError, match="Write into it"):
+        training.sgd(MLP([4, 3]), X, y, **PLAN, hook=replace)
+
+
+WINE, GRAPES = load_wine(return_X_y=True)
+LONG = {"lr": 0.1, "epochs": 30, "batch_size": 16}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid"])
+def test_a_net_that_raw_data_stalls_is_refused_and_the_remedy_works(activation):
+    net = MLP([13, 16, 3], activation)
+    with pytest.raises(training.Stalled, match="same answer.*StandardScaler"):
+        training.sgd(net, WINE, GRAPES, **LONG)
+    scaled = StandardScaler().fit_transform(WINE)
+    (trained,) = training.sgd(net, scaled, GRAPES, **LONG).nets
+    assert np.mean(trained(scaled).argmax(axis=1) == GRAPES) > 0.9
+
+
+def test_other_failures_on_raw_data_get_the_same_advice():
+    with pytest.raises(training.Stalled, match="StandardScaler"):
+        training.sgd(MLP([13, 16, 1], "tanh"), WINE, GRAPES, **LONG, loss="square")
+    with pytest.raises(training.Stalled, match="StandardScaler"):
+        training.sgd(MLP([4, 6, 3]), X / 1e6, y, **LONG)
+    with pytest.raises(training.Diverged, match="StandardScaler"):
+        training.sgd(MLP([13, 1]), WINE, GRAPES, **LONG, loss="square")
+    with pytest.warns(UserWarning, match="above a constant's.*StandardScaler"):
+        training.sgd(MLP([13, 3]), WINE - WINE.mean(0), GRAPES, **{**LONG, "lr": 1e-9})
+
+
+def test_dead_units_on_scaled_data_are_reported_and_the_net_is_returned():
+    net = MLP([4, 6, 3])
+    net.biases[0] -= 100
+    with pytest.warns(UserWarning, match="dead or saturated"):
+        result = training.sgd(net, X, y, **PLAN)
+    assert np.array_equal(result.nets[0].weights[0], net.weights[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_raw_data_that_a_net_can_learn_is_left_alone():
+    pixels, digits = data.digits()
+    result = training.sgd(
+        MLP([64, 32, 10]), 16 * pixels, digits, **{**LONG, "lr": 0.01}
+    )
+    assert result.losses[0, -1] < 0.1
