@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from helpers import inputs, margin
+from helpers import data, inputs, margin
 from helpers.inputs import Floats, Integers
 
 # Work is counted in multiplications, and a visit to a row as d + 20 of them.
@@ -32,7 +32,7 @@ class Run:
     converged: bool
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@njit(nogil=True, fastmath={"reassoc", "contract"})
 def _make_passes(
     X: Floats, y: Floats, w: Floats, passes: int, updates: Integers
 ) -> tuple[int, int, bool, bool]:
@@ -122,10 +122,31 @@ def _converge(X: Floats, y: Floats) -> Run:
         raise ValueError(
             "The sample is separable, but its margin is too small to finish within "
             f"the limit of work ({run.epochs:,} passes, {len(run.updates):,} updates). "
-            "If the points are much shorter than 1, scale them up. To choose the "
-            "number of passes yourself, call train with epochs=k."
+            f"{_remedy(X, y, limit // 10)} To choose the number of passes yourself, "
+            "call train with epochs=k."
         )
     return run
+
+
+def _remedy(X: Floats, y: Floats, epochs: int) -> str:
+    """Say why a run is slow, having tried each cure for `epochs` passes."""
+
+    def converges(X: Floats) -> bool:
+        return _resume(X, y, _start(np.zeros(X.shape[1])), epochs).converged
+
+    D = margin.radius(X)
+    if D < 1 and converges(X / D):
+        return f"The points are short (radius {D:.3g}): divide X by margin.radius(X)."
+    spread = X.std(axis=0)
+    if converges(data.with_bias((X - X.mean(axis=0)) / np.where(spread, spread, 1))):
+        return (
+            f"The features are off centre or on unlike scales (radius {D:,.4g}). "
+            f"{inputs.STANDARDISE} Then apply data.with_bias."
+        )
+    return (
+        "Standardising did not help in a short trial, so the classes may all but "
+        "touch. margin.max_margin finds a separating w without taking steps."
+    )
 
 
 def _resume(X: Floats, y: Floats, run: Run, epochs: int) -> Run:

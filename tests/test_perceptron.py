@@ -1,13 +1,20 @@
 import _thread
 import itertools
+import os
+import shutil
+import subprocess
+import sys
 import threading
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import any_samples, separable_samples
+from sklearn.datasets import load_wine
+from sklearn.preprocessing import StandardScaler
 
 from helpers import bounds, data, margin, perceptron
 from scripts.bench import peers
@@ -120,3 +127,39 @@ def test_an_endless_run_can_be_interrupted():
 def test_path_refuses_what_is_not_a_row(updates):
     with pytest.raises(ValueError, match="from 0 to 3"):
         perceptron.path(*XOR, updates)
+
+
+def test_the_advice_on_a_slow_run_fits_its_cause(monkeypatch):
+    monkeypatch.setattr(perceptron, "MAX_WORK", 10**7)
+    wine, grapes = load_wine(return_X_y=True)
+    labels = np.where(grapes == 0, 1, -1)
+    with pytest.raises(ValueError, match="radius 1,684.*StandardScaler"):
+        perceptron.train(data.with_bias(wine), labels)
+    scaled = StandardScaler().fit_transform(wine)
+    assert perceptron.train(data.with_bias(scaled), labels).converged
+
+    X, y = data.sphere(50, 3, 0.2)
+    with pytest.raises(ValueError, match="short .radius 0.0001.: divide"):
+        perceptron.train(X / 10_000, y)
+    with pytest.raises(ValueError, match="all but touch"):
+        perceptron.train([[-1], [-1e-5], [1e-5], [1]], [-1, -1, 1, 1])
+
+
+def test_it_trains_with_nowhere_to_write_and_follows_an_edit(tmp_path):
+    """A file in the place of a folder stops even root from writing there."""
+    package = tmp_path / "helpers"
+    skip = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(perceptron.__file__).parent, package, ignore=skip)
+    (blocked := package / "__pycache__").touch()
+    places = ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"]
+    environment = {**os.environ, **dict.fromkeys(places, str(blocked))}
+    code = "from helpers import perceptron; print(*perceptron.train([[1]], [1]).w)"
+
+    def weight():
+        command = [sys.executable, "-c", code]
+        return float(subprocess.check_output(command, cwd=tmp_path, env=environment))
+
+    assert weight() == 1
+    file = package / "perceptron.py"
+    file.write_text(file.read_text().replace("score < 1:", "score < 3:"))
+    assert weight() == 3
