@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
@@ -17,23 +20,41 @@ PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#666666"
 # A bound is always a dashed black line: ax.plot(x, y, **BOUND).
 BOUND: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.4}
 
-plt.style.use(
-    {
-        "figure.figsize": (5.8, 3.7),  # narrow, so that the text is legible on a phone
-        "figure.dpi": 120,
-        "figure.facecolor": "white",  # opaque, so that it is legible in a dark theme
-        "figure.constrained_layout.use": True,
-        "font.size": 11,
-        "axes.titlesize": 11,
-        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY]),
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "legend.fontsize": 10,
-        "legend.frameon": False,
-        "lines.markersize": 4.5,
-        "image.cmap": "cividis",
-    }
-)
+STYLE: dict[str, Any] = {
+    "figure.figsize": (5.8, 3.7),  # narrow, so that the text is legible on a phone
+    "figure.dpi": 120,
+    "figure.facecolor": "white",  # opaque, so that it is legible in a dark theme
+    "font.size": 11,
+    "axes.titlesize": 11,
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY]),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.fontsize": 10,
+    "legend.frameon": False,
+    "lines.markersize": 4.5,
+    "image.cmap": "cividis",
+}
+
+
+def _keep_legible(figure: Figure) -> None:
+    """Before a new figure is drawn on, undo what another style does to hide its marks.
+
+    The chapters draw black on white, and their text names the colours. So the colours
+    of a dark style give way to the book's.
+    """
+    if sum(to_rgb(plt.rcParams["text.color"])) > 2:
+        book: dict[Any, Any] = {**matplotlib.rcParamsDefault, **STYLE}
+        plt.style.use({k: v for k, v in book.items() if k.endswith(("color", "cycle"))})
+        figure.set(facecolor="white", edgecolor="white")
+    if not plt.rcParams["lines.markeredgewidth"]:  # crosses and rings are all edge
+        plt.rcParams["lines.markeredgewidth"] = 1
+
+
+plt.style.use(STYLE)
+# Set these among the defaults too, so that they outlast plt.style.use("default").
+for _rc in (plt.rcParams, matplotlib.rcParamsDefault):
+    _rc["figure.hooks"] = [*_rc["figure.hooks"], f"{__name__}:_keep_legible"]
+    _rc["figure.constrained_layout.use"] = True  # makes room for a legend underneath
 
 
 def axes(xlabel: str, ylabel: str, **settings: Any) -> Axes:
@@ -63,7 +84,7 @@ def sample(ax: Axes, X: ArrayLike, y: ArrayLike, size: float = 28) -> None:
 
 def hyperplane(ax: Axes, w: ArrayLike, level: float = 0, **style: Any) -> None:
     """Draw the line <w, x> = level in the plane. For w = 0 there is none to draw."""
-    w = inputs.array(w, "w")
+    w, level = inputs.array(w, "w"), inputs.real(level, "level", "(-inf, inf)")
     if w.shape != (2,):
         raise ValueError(f"w needs shape (2,) to be drawn, but it has {w.shape}.")
     if w.any():
@@ -76,13 +97,19 @@ def band(
     ax: Axes, x: ArrayLike, middle: ArrayLike, low: Any, high: Any, **style: Any
 ) -> None:
     """Draw the curve `middle` against x, and shade its spread from `low` to `high`."""
+    inputs.paired(x=inputs.ordered(x, "x"), middle=middle, low=low, high=high)
     (line,) = ax.plot(x, middle, **{"marker": "o", **style})
     ax.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
 
 
 def spread(ax: Axes, x: ArrayLike, runs: ArrayLike, **style: Any) -> None:
     """Draw the median of `runs` (len(x), repeats), and shade from 10% to 90%."""
-    low, middle, high = np.quantile(
-        inputs.points(runs, "runs"), [0.1, 0.5, 0.9], axis=1
-    )
+    inputs.paired(x=inputs.ordered(x, "x"), runs=runs)
+    runs = inputs.points(runs, "runs")
+    if len(runs) != np.size(x):
+        raise ValueError(
+            f"runs needs a row for each of the {np.size(x)} values of x, and a column "
+            f"for each repeat, but has shape {runs.shape}. Is it transposed?"
+        )
+    low, middle, high = np.quantile(runs, [0.1, 0.5, 0.9], axis=1)
     band(ax, x, middle, low, high, **style)
