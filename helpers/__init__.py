@@ -3,9 +3,9 @@
 The mathematics, which knows nothing of notebooks:
 
     perceptron     the algorithm, and its leave-one-out mistakes
-    margin         the radius and the maximum margin of a sample
+    margin         the radius and the maximum margin of a sample, solved by `hull`
     mlp            a neural network, built from `layers` and `losses`
-    training       stochastic gradient descent on a stack of networks
+    training       stochastic gradient descent on a stack of networks, with `diagnosis`
     constructions  networks whose weights are written down
     kernels        minimum-norm regression, and the neural tangent kernel
     bounds         the right-hand sides of the theorems

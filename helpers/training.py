@@ -2,22 +2,21 @@
 
 import copy
 import sys
-import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import entr
 from tqdm import tqdm
 
-from helpers import inputs, layers, losses
+from helpers import diagnosis, inputs, layers, losses
+from helpers.diagnosis import Diverged, Stalled
 from helpers.inputs import Floats
 from helpers.layers import Array
 from helpers.mlp import MLP
 
-BLOW_UP = 1000  # a loss this many times the first one counts as divergence
+__all__ = ["Diverged", "Stalled", "Step", "Training", "sgd"]
+
 MAX_LOSSES = 100_000_000  # nets times epochs
 
 
@@ -58,14 +57,6 @@ class Step:
         return self._nets
 
 
-class Diverged(ValueError):
-    """The loss blew up."""
-
-
-class Stalled(ValueError):
-    """Trained on unscaled data, a net gives nearly every row the same answer."""
-
-
 def sgd(
     nets: MLP | Iterable[MLP],
     X: ArrayLike,
@@ -96,7 +87,7 @@ def sgd(
     lr = inputs.real(lr, "lr", "[0, inf)")
     epochs = inputs.whole(epochs, "epochs", least=0, most=MAX_LOSSES // len(nets))
     batch_size = inputs.whole(batch_size, "batch_size")
-    watch = _watchman(nets, X, Y, function, lr)
+    watch = diagnosis.watchman(nets, X, Y, function, lr)
 
     rng, starts = inputs.generator(seed), range(0, n, batch_size)
     curves = np.zeros((len(nets), epochs))
@@ -123,7 +114,7 @@ def sgd(
             watch(function(H[-1], Y[order[-100:]].T)[0], epochs - 1)
     trained = copy.deepcopy(_unstack(nets[0], weights, biases))
     if epochs and lr:
-        _check_learning(trained, curves[:, -1], X, Y, loss)
+        diagnosis.check_learning(trained, curves[:, -1], X, Y, loss)
     return Training(trained, curves)
 
 
@@ -138,71 +129,6 @@ def _call(hook: Callable[[Step], object], step: Step) -> None:
             "The hook replaced an array of step.nets, which training would not see. "
             "Write into it, as in net.weights[0][...] = W."
         )
-
-
-def _watchman(
-    nets: list[MLP], X: Array, Y: Array, function: losses.Loss, lr: float
-) -> Callable[[Array, int], None]:
-    """Return a function that raises `Diverged` if the nets' losses have blown up."""
-
-    @cache
-    def first_losses() -> Array:
-        return np.array([function(net(X).T, Y.T)[0] for net in nets])
-
-    def watch(values: Array, epoch: int) -> None:
-        if not (values < BLOW_UP).all():  # NaN fails this too
-            wild = ~(values < BLOW_UP * np.maximum(first_losses(), 1))
-            if wild.any():
-                i = wild.argmax()
-                raise Diverged(
-                    f"Training diverged: in epoch {epoch + 1}, the loss of net {i} "
-                    f"reached {values[i]:.3g}, from {first_losses()[i]:.3g} at the "
-                    f"start. Try a smaller step size than lr={lr:g}, or scale the data."
-                    + _unscaled(X)
-                )
-
-    return watch
-
-
-def _check_learning(
-    nets: list[MLP], last: Array, X: Array, Y: Array, loss: str
-) -> None:
-    """If the `last` losses are not far below a constant's, look for the cause."""
-    shares = Y.mean(axis=0, dtype=float)
-    constant = Y.var(axis=0).sum() / 2 if loss == "square" else entr(shares).sum()
-    poor = np.flatnonzero(last > constant / 2)
-    if not len(poor) or (X == X[0]).all() or (Y == Y[0]).all():
-        return
-
-    def flat(Z: Array) -> bool:
-        return np.isclose(Z, np.median(Z, axis=0), 1e-4, 0).all(axis=1).mean() > 0.95
-
-    if advice := _unscaled(X):
-        mixed = loss != "square" and shares.max() < 0.9  # so one class is a bad answer
-        for i in poor:
-            Z = nets[i](X)
-            if flat(Z) or (mixed and np.bincount(Z.argmax(1)).max() > 0.95 * len(X)):
-                raise Stalled(
-                    f"After training, net {i} gives nearly every row the same answer, "
-                    f"as nets do when their units die or saturate.{advice}"
-                )
-        if last.max() > constant:
-            warnings.warn(f"The loss is above a constant's.{advice}", stacklevel=3)
-    elif len(nets[0].weights) > 1 and all(flat(net(X)) for net in nets):
-        warnings.warn(
-            "After training, each net gives nearly every row the same outputs: its "
-            "units are dead or saturated. Try a smaller lr, wider layers, or the "
-            "default initial weights.",
-            stacklevel=3,
-        )
-
-
-def _unscaled(X: Array) -> str:
-    """Return advice if the features are far from size 1, and otherwise nothing."""
-    size = np.sqrt(np.einsum("ij,ij->j", X, X).max() / len(X))
-    if size == 0 or 0.01 <= size <= 10:
-        return ""
-    return f" The largest feature has size {size:.3g}, not 1. {inputs.STANDARDISE}"
 
 
 def _copies(arrays: list[Array]) -> list[Array]:

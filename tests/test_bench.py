@@ -7,7 +7,8 @@ import pkgutil
 import helpers
 from scripts.bench import scaling
 
-INNER = {"inputs", "layers", "losses"}  # timed through their callers
+# These are timed through their callers.
+INNER = {"diagnosis", "hull", "inputs", "layers", "losses"}
 
 
 def public_functions():

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from samples import any_samples
 from scipy.optimize import linprog
 
-from helpers import constructions, data, margin, perceptron
+from helpers import constructions, data, hull, margin, perceptron
 
 
 def assert_convex(alpha):
@@ -266,7 +266,7 @@ def test_memory_is_a_few_copies_of_the_sample(n, d):
 
 
 def test_only_solving_needs_daqp():
-    code = "import sys; sys.modules['daqp'] = None; from helpers import margin; "
+    code = "import sys; sys.modules['daqp'] = None; from helpers import hull, margin; "
     subprocess.run([sys.executable, "-c", code + "margin.radius([[1]])"], check=True)
 
 
@@ -290,7 +290,7 @@ def plant_in_daqp(monkeypatch, lie):
 
 def plant_in_both(monkeypatch, lie):
     plant_in_daqp(monkeypatch, lie)
-    monkeypatch.setattr(margin, "_precisely", lambda Z, _: (lie(len(Z.T)), lie(len(Z))))
+    monkeypatch.setattr(hull, "_precisely", lambda Z, _: (lie(len(Z.T)), lie(len(Z))))
 
 
 @each_lie

@@ -172,7 +172,8 @@ def test_the_api_page_has_every_public_name(site, file):
         r"^(?:def|class) ([a-zA-Z]\w*)", file.read_text("utf-8"), re.M
     ):
         assert re.search(
-            rf'id="helpers\.(?:{file.stem}|mlp)\.{name}"', html("book/api.html")
+            rf'id="helpers\.(?:{file.stem}|mlp|training)\.{name}"',
+            html("book/api.html"),
         ), name
 
 

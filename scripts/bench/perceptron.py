@@ -1,9 +1,7 @@
 """The perceptron, leave-one-out and the maximum margin, beside their peers."""
 
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 
 import cvxpy
@@ -76,13 +74,9 @@ def margins(
         yield compare(work, ours, name, peer, target=target, tolerance=1e-6)
 
 
-def first_calls() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as cache:
-        for work in ("First fit ever, which compiles", "First fit in a later kernel"):
-            environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-            command = [sys.executable, "-c", FIRST_CALL]
-            seconds = float(subprocess.check_output(command, env=environment))
-            yield f"| {work} | | {show(seconds)} | | | |"
+def first_call() -> str:
+    seconds = float(subprocess.check_output([sys.executable, "-c", FIRST_CALL]))
+    return f"| First fit in a kernel, which compiles | | {show(seconds)} | | | |"
 
 
 def rows() -> Iterator[str]:
@@ -97,4 +91,4 @@ def rows() -> Iterator[str]:
     yield from margins("Margin, 10,000×50", *data.sphere(10_000, 50, 0.05), (20, 2))
     yield from margins("Margin, 100×5", *data.sphere(100, 5, 0.05), (None, 0.5))
     yield from margins("Margin, MNIST 3 against 8", *data.mnist((3, 8)), (None, 1))
-    yield from first_calls()
+    yield first_call()
