@@ -16,6 +16,7 @@ The teaching aids, imported on request:
     plots          the style of the figures
     explore        figures with sliders
     exercises      checks of your answers
+    limits         the time, memory and output that an answer may take
     listing        the source of a function, shown in a chapter
 
 Under both lies `inputs`, which turns what you pass into checked arrays.

@@ -1,22 +1,21 @@
 """Check a reader's answer to an exercise, and reply in words. A check never raises."""
 
-import _thread
 import copy
 import inspect
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Integral, Real
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from helpers import inputs
 
-PATIENCE = 10.0  # seconds for one call, after which it is taken for an endless loop
+UNTRIED = "not attempted yet. Replace the `raise` line, and run its cell."
+WIDTH = 300  # characters of a value that a reply shows
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def check(name: str, cases: Iterable[Case], *, tolerance: float = 1e-6) -> None:
     """Try the caller's function called `name` on each case, and print the verdict.
 
     Numbers may be off by the relative `tolerance`, or by 1e-10. Lists, tuples and
-    arrays with the same entries count as equal.
+    arrays with the same entries count as equal. The function runs within `limits`.
     """
     function = sys._getframe(1).f_globals.get(name)
     print(f"{name}: {_verdict(function, list(cases), tolerance)}")
@@ -52,63 +51,76 @@ def check(name: str, cases: Iterable[Case], *, tolerance: float = 1e-6) -> None:
 def _verdict(function: Any, cases: list[Case], tolerance: float) -> str:
     if not callable(function):
         return "not attempted yet. Run the cell that defines it, under this name."
-    for case in cases:
-        mistake, first = case.mistake, case is cases[0]
-        try:
-            with _patience():  # a Property may call the reader's code too
-                answer = function(*copy.deepcopy(case.arguments))
-                right = _meets(answer, case.expected, tolerance)
-        except (Exception, SystemExit) as error:
-            if first and isinstance(error, NotImplementedError):
-                return "not attempted yet. Replace the `raise` line, and run its cell."
-            outcome = f"raised:   {_brief(error, function)}"
-            if isinstance(error, NameError | SystemExit | NotImplementedError):
-                mistake = "Mend this error first."  # it has nothing to do with the case
-            elif error.__traceback__ and not error.__traceback__.tb_next:
-                mistake = "Keep the arguments that the exercise gave the function."
-            elif first:
-                mistake = f"Mend this error first. {mistake}"
-        else:
-            if right:
-                continue
-            outcome = f"returned: {_show(answer)}"
-            numeric = isinstance(case.expected, np.ndarray | Real)
-            if answer is None:
-                mistake = f"Is a `return` missing? If not: {mistake}"
-            elif isinstance(answer, np.ndarray) and numeric:
-                shape = np.asarray(case.expected).shape
-                if answer.shape != shape:
-                    mistake = f"The shape is {answer.shape}, not {shape}. {mistake}"
-        return (
-            "not right yet.\n"
-            f"  input:    {_show_arguments(function, case.arguments)}\n"
-            f"  {outcome}\n"
-            f"  expected: {_show(case.expected)}\n"
-            f"  hint:     {mistake}"
-        )
+    if _is_stub(function):
+        return UNTRIED
+    from helpers import limits  # only this needs threads and processes
+
+    replies, error = limits.run(_replies(function, cases, tolerance))
+    if any(replies):
+        return replies[-1]
+    if error and len(replies) < len(cases):
+        return _raised(function, cases[len(replies)], error, first=not replies)
     return f"passed all {len(cases)} cases."
 
 
-@contextmanager
-def _patience() -> Iterator[None]:
-    """Raise TimeoutError if the block has not ended after `PATIENCE` seconds."""
-    late, done = threading.Event(), threading.Event()
+def _is_stub(function: Any) -> bool:
+    """Say whether all that it does is `raise NotImplementedError`."""
 
-    def watch() -> None:
-        while not done.wait(0.1 if late.is_set() else PATIENCE):  # again, if caught
-            late.set()
-            _thread.interrupt_main()
+    def stub() -> None:
+        raise NotImplementedError
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    except KeyboardInterrupt:
-        if late.is_set():
-            message = f"no answer in {PATIENCE:g} s. Does every loop end?"
-            raise TimeoutError(message) from None
-        raise
-    finally:
-        done.set()
+    body = attrgetter("__code__.co_code", "__code__.co_names")
+    return inspect.isfunction(function) and body(function) == body(stub)
+
+
+def _replies(function: Any, cases: list[Case], tolerance: float) -> Iterator[str]:
+    """Yield "" for each case that passes, and end with the reply to one that fails."""
+    for case in cases:
+        try:
+            answer = function(*copy.deepcopy(case.arguments))
+            right = _meets(answer, case.expected, tolerance)
+            reply = "" if right else _returned(function, case, answer)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            reply = _raised(function, case, error, first=case is cases[0])
+        yield reply
+        if reply:
+            return
+
+
+def _returned(function: Any, case: Case, answer: Any) -> str:
+    hint, numeric = case.mistake, isinstance(case.expected, np.ndarray | Real)
+    if answer is None:
+        hint = f"Is a `return` missing? If not: {hint}"
+    elif isinstance(answer, np.ndarray) and numeric:
+        shape = np.asarray(case.expected).shape
+        if answer.shape != shape:
+            hint = f"The shape is {answer.shape}, not {shape}. {hint}"
+    return _reply(function, case, f"returned: {_show(answer)}", hint)
+
+
+def _raised(function: Any, case: Case, error: BaseException, first: bool) -> str:
+    if first and isinstance(error, NotImplementedError):
+        return UNTRIED
+    hint = case.mistake
+    if isinstance(error, NameError | SystemExit | NotImplementedError | EOFError):
+        hint = "Mend this error first."  # it has nothing to do with the case
+    elif error.__traceback__ and not error.__traceback__.tb_next:
+        hint = "Keep the arguments that the exercise gave the function."
+    elif first:
+        hint = f"Mend this error first. {hint}"
+    return _reply(function, case, f"raised:   {_brief(error, function)}", hint)
+
+
+def _reply(function: Any, case: Case, outcome: str, hint: str) -> str:
+    return (
+        "not right yet.\n"
+        f"  input:    {_show_arguments(function, case.arguments)}\n"
+        f"  {outcome}\n"
+        f"  expected: {_show(case.expected)}\n"
+        f"  hint:     {hint}"
+    )
 
 
 def _meets(answer: Any, expected: Any, tolerance: float) -> bool:
@@ -138,8 +150,8 @@ def _brief(error: BaseException, function: Any) -> str:
     cell = getattr(getattr(function, "__code__", None), "co_filename", None)
     stack = traceback.extract_tb(error.__traceback__)
     lines = [frame.line for frame in stack if frame.filename == cell and frame.line]
-    where = f"\n  at:       {lines[-1]}" if lines else ""
-    return f"{type(error).__name__}: {_shorten(str(error))}{where}"
+    where = f"\n  at:       {lines[-1][:WIDTH]}" if lines else ""
+    return f"{type(error).__name__}: {_shorten(str, error)}{where}"
 
 
 def _show_arguments(function: Any, arguments: tuple[Any, ...]) -> str:
@@ -155,10 +167,15 @@ def _show(value: Any) -> str:
         return value.words
     if inspect.isfunction(value):
         return value.__name__
+    if type(value) in (list, tuple):
+        value = value[:WIDTH]
     with np.printoptions(precision=6, threshold=30, edgeitems=2, legacy="1.25"):
-        return _shorten(repr(value))
+        return _shorten(repr, value)
 
 
-def _shorten(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= 300 else text[:300] + " ..."
+def _shorten(spell: Callable[[Any], str], value: Any) -> str:
+    try:
+        text = " ".join(spell(value).split(maxsplit=WIDTH))
+    except Exception:  # as for an integer of 5,000 digits
+        return f"<{type(value).__name__}, too large or too strange to show>"
+    return text if len(text) <= WIDTH else text[:WIDTH] + " ..."

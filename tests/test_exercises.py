@@ -1,12 +1,16 @@
 """What a check replies."""
 
 import contextlib
+import itertools
+import subprocess
+import sys
+import time
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import exercises
+from helpers import exercises, limits
 from helpers.exercises import Case, Property
 
 CASES = [
@@ -15,8 +19,11 @@ CASES = [
 ]
 
 
-@pytest.fixture
-def reply(capsys):
+@pytest.fixture(params=["as on this system", "as on macOS and Windows"])
+def reply(request, capsys, monkeypatch):
+    if request.param == "as on macOS and Windows":
+        monkeypatch.setattr(limits, "_can_fork", lambda: False)
+
     def run(function, cases=CASES):
         scope = {"check": exercises.check, "cases": cases, "f": function}
         exec("check('f', cases)", scope)
@@ -73,7 +80,7 @@ def test_a_wrong_answer_gets_the_input_both_values_and_the_hint(reply):
     ],
 )
 def test_a_check_never_raises(reply, monkeypatch, f, words):
-    monkeypatch.setattr(exercises, "PATIENCE", 0.5)
+    monkeypatch.setattr(limits, "PATIENCE", 0.5)
     text = reply(f)
     assert "not right yet" in text and words in text
 
@@ -144,6 +151,97 @@ def test_an_endless_loop_is_stopped_inside_a_property_and_after_a_catch(
             endless(0)
         endless(0)
 
-    monkeypatch.setattr(exercises, "PATIENCE", 0.2)
+    monkeypatch.setattr(limits, "PATIENCE", 0.2)
     cases = [Case((), Property("a function", lambda f: f()), "")]
     assert "Does every loop end?" in reply(lambda: stubborn, cases)
+
+
+class Unprintable(BaseException):
+    def __repr__(self):
+        raise RuntimeError
+
+    __str__ = __repr__
+
+
+def unprintable(x):
+    raise Unprintable
+
+
+def recursive(x):
+    return recursive(x)
+
+
+@pytest.mark.parametrize(
+    "f, words",
+    [
+        (lambda x: itertools.count(), "returned: count(0)"),
+        (lambda x: [0] * 10**6, "returned: [0, 0, 0,"),
+        (lambda x: "a b " * 10**6, "returned: 'a b a b"),
+        (lambda x: 10**10**5, "returned: <int, too large"),
+        (lambda x: Unprintable(), "returned: <Unprintable,"),
+        (unprintable, "raised:   Unprintable"),
+        (recursive, "RecursionError"),
+        (lambda x: np.ones(10**15), "MemoryError"),
+        (lambda x: input("x?"), "Use the function's arguments."),
+    ],
+)
+def test_a_huge_or_strange_answer_gets_a_short_reply(reply, f, words):
+    text = reply(f)
+    assert words in text and len(text) < 600
+
+
+def test_each_case_has_its_own_time_and_the_whole_check_has_twice_that(
+    reply, monkeypatch
+):
+    monkeypatch.setattr(limits, "PATIENCE", 1)
+    cases = [Case((0.3,), None, "Be quick.")] * 100
+    assert reply(time.sleep, cases[:4]) == "f: passed all 4 cases.\n"
+    text = reply(time.sleep, cases)
+    assert "over 2 s for the cases so far" in text and "Be quick." in text
+
+
+def test_a_few_prints_come_before_the_reply(reply):
+    def f(x):
+        print("x is", x)
+        print("no newline", end="", file=sys.stderr)
+        return x
+
+    assert reply(f).startswith("x is [1. 2.]\nno newline\nf: not right yet.")
+
+
+@pytest.mark.parametrize(
+    "noise, shown",
+    [("a\n", "a\n" * 30), ("a", "a" * 3000 + "\n")],
+    ids=["tall", "wide"],
+)
+def test_a_noisy_right_answer_passes_with_its_output_cut(reply, noise, shown):
+    def f(x):
+        for _ in range(10**4):
+            print(noise, end="")
+        return 2 * x
+
+    cut = "... (the rest of your function's output is cut)\n"
+    assert reply(f) == shown + cut + "f: passed all 2 cases.\n"
+
+
+def test_a_stub_is_not_run_but_a_stub_with_a_print_is(reply, monkeypatch):
+    def begun(x):
+        print(x)
+        raise NotImplementedError
+
+    assert reply(begun).startswith("[1. 2.]\nf: not attempted yet.")
+    monkeypatch.delattr(limits, "run")
+    assert reply(stub).startswith("f: not attempted yet.")
+
+
+def test_answers_can_be_judged_under_other_limits():
+    program = """
+import sys, types
+from helpers import exercises
+assert "helpers.limits" not in sys.modules
+sys.modules["helpers.limits"] = types.SimpleNamespace(run=lambda s: ([*s], None))
+f = abs
+exercises.check("f", [exercises.Case((-1,), 1, "")])
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed == "f: passed all 1 cases.\n"
