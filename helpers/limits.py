@@ -8,6 +8,7 @@ import _thread
 import contextvars
 import ctypes
 import gc
+import itertools
 import os
 import signal
 import sys
@@ -154,14 +155,7 @@ def _in_a_copy(steps: Iterable[Any], log: _Log) -> None:
             theirs.close()
             os.setpgid(pid, pid)  # so that whatever it starts can be ended with it
             ours.send("begin")
-            copy, kind, memory = psutil.Process(pid), "", 0
-            while kind != "end" and not log.stopped(memory):
-                look = time.monotonic() + TICK
-                while kind != "end" and ours.poll(look - time.monotonic()):
-                    kind, value = ours.recv()
-                    log.add(kind, value)
-                with suppress(psutil.Error):  # it has just died
-                    memory = copy.memory_full_info().uss  # what it does not share
+            _follow(psutil.Process(pid), ours, log)
         except (EOFError, ConnectionError):
             log.add("end", SystemExit("your function made Python quit or crash."))
         finally:
@@ -169,6 +163,25 @@ def _in_a_copy(steps: Iterable[Any], log: _Log) -> None:
                 os.killpg(pid, signal.SIGKILL)
             ours.close()
             os.waitpid(pid, 0)
+
+
+def _follow(copy: psutil.Process, pipe: Any, log: _Log) -> None:
+    """Log what the copy sends, until it ends or has to be stopped."""
+    shared, held = log.kernel, 0
+    for tick in itertools.count():
+        look = time.monotonic() + TICK
+        while pipe.poll(look - time.monotonic()):
+            kind, value = pipe.recv()
+            log.add(kind, value)
+            if kind == "end":
+                return
+        with suppress(psutil.Error):  # it has just died, as the pipe will tell
+            if tick % 40 == 4:  # what it shares with the kernel is slow to count
+                memory = copy.memory_full_info()
+                shared = memory.rss - memory.uss
+            held = copy.memory_info().rss - shared
+        if log.stopped(held):
+            return
 
 
 def _be_the_copy(steps: Iterable[Any], pipe: Any) -> None:

@@ -20,6 +20,7 @@ from helpers import (
     exercises,
     explore,
     kernels,
+    limits,
     listing,
     margin,
     mlp,
@@ -64,6 +65,15 @@ def trained(sgd: Function, nets: int, width: int, n: int, epochs: int) -> None:
 def explored(function: Function, values: int, static: str) -> None:
     with patch.dict(os.environ, BOOK_STATIC_FIGURES=static):
         function(lambda a: plots.axes("x", "y").plot([0, a]), a=range(values))
+
+
+def judged(check: Function, cases: list[exercises.Case]) -> None:
+    """Judge in this process, since the clock does not count a fork's time.
+
+    `check` looks its function up among its caller's globals, which are ours.
+    """
+    with patch.object(limits, "run", lambda steps: (list(steps), None)):
+        check("normal", cases)
 
 
 def labelled(legend: Function, curves: int) -> None:
@@ -202,11 +212,12 @@ TABLE = [
         lambda k: (20 * k, ""), explored),
     Row(explore.explore, "site, 4 frames", "frames", 10,
         lambda k: (4 * k, "1"), explored),
-    # `check` looks its function up among its caller's globals, which are ours.
     Row(exercises.check, "5 cases", "cases", 10,
-        lambda k: ("normal", [exercises.Case((3,), normal(3), "")] * 5 * k)),
+        lambda k: ([exercises.Case((3,), normal(3), "")] * 5 * k,), judged),
     Row(exercises.check, "a list of 100", "entries", 10,
-        lambda k: ("normal", [exercises.Case((100 * k,), [*normal(100 * k)], "")])),
+        lambda k: ([exercises.Case((100 * k,), [*normal(100 * k)], "")],), judged),
+    Row(limits.run, "5 steps, the kernel's share", "steps", 10,
+        lambda k: (range(5 * k),)),
     Row(listing.show, "6 lines", "lines (by 9)", 9,
         lambda k: (perceptron.path if k == 1 else training.sgd,)),
 ]
