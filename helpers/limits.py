@@ -8,6 +8,7 @@ import _thread
 import contextvars
 import ctypes
 import gc
+import inspect
 import itertools
 import os
 import signal
@@ -134,9 +135,12 @@ def _skip(*_: Any, **__: Any) -> None:
 
 
 def _can_fork() -> bool:
-    """Apple's libraries crash in a fork, and autograd refuses one if there is a GPU."""
-    torch = sys.modules.get("torch")
-    return sys.platform == "linux" and not (torch and torch.cuda.is_available())
+    if sys.platform != "linux":  # Windows has no fork, and Apple's libraries crash
+        return False
+    if not inspect.isbuiltin(os.fork):  # a debugger's, whose copy would wait for it
+        return False
+    torch = sys.modules.get("torch")  # given a GPU, autograd refuses to run in a copy
+    return not (torch and torch.cuda.is_available())
 
 
 def _in_a_copy(steps: Iterable[Any], log: _Log) -> None:

@@ -210,6 +210,32 @@ def test_an_answer_ends_with_its_kernel(tmp_path):
         wait_until(lambda: dead(copy))
 
 
+def test_a_right_answer_passes_with_the_debugger_on():
+    with started() as kernel:
+        for seq, command in enumerate(["initialize", "attach"]):
+            request = {"type": "request", "seq": seq, "command": command}
+            request["arguments"] = {"adapterID": "python"}
+            message = kernel.client.session.msg("debug_request", request)
+            kernel.client.control_channel.send(message)
+            assert kernel.client.get_control_msg(timeout=60)["content"]["success"]
+        text = kernel.run(
+            "from helpers import exercises\n"
+            "f = abs\nexercises.check('f', [exercises.Case((-1,), 1, '')])"
+        )
+    assert text == "f: passed all 1 cases.\n"
+
+
+@pytest.mark.parametrize(
+    "name, value", [("sys.platform", "'darwin'"), ("torch.cuda.is_available", "Mock()")]
+)
+def test_there_is_no_fork_on_a_mac_or_with_a_gpu(kernel, name, value):
+    kernel.answer("print(os.getpid())")
+    text = kernel.run(
+        f"from unittest.mock import Mock, patch\nwith patch({name!r}, {value}): {CHECK}"
+    )
+    assert text == f"{kernel.process.pid}\nf: passed all 2 cases.\n"
+
+
 SEARCHES = [
     (
         "5",
