@@ -19,6 +19,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing import Pipe
 from typing import Any
 from unittest.mock import patch
@@ -44,7 +45,7 @@ def run(steps: Iterable[Any]) -> tuple[list[Any], BaseException | None]:
     try:
         (_in_a_copy if _can_fork() else _in_the_kernel)(steps, log)
     finally:
-        log.show()
+        _show(log)
     if isinstance(log.error, KeyboardInterrupt):
         raise log.error
     return log.values, log.error
@@ -61,39 +62,42 @@ class _Log:
         self.start = self.latest = time.monotonic()
         self.kernel = psutil.Process().memory_info().rss
 
-    def add(self, kind: str, value: Any) -> None:
-        if kind == "text":
-            self.text += value
-        elif kind == "figure":
-            self.figures.append(value)
-        elif kind == "end":
-            self.error = self.error or value
-        elif not self.error:
-            self.values.append(value)
-            self.latest = time.monotonic()
 
-    def stopped(self, memory: float) -> bool:
-        """Say whether to stop steps that now hold `memory` bytes, and record why."""
-        now, room = time.monotonic(), max(MEMORY - self.kernel, SPARE)
-        if memory > room:
-            why = f"out of memory, at {room / 1e6:.0f} MB. Does it build too much?"
-            self.add("end", MemoryError(why))
-        elif now > self.latest + PATIENCE:
-            why = f"no answer in {PATIENCE:g} s. Does every loop end?"
-            self.add("end", TimeoutError(why))
-        elif now > self.start + 2 * PATIENCE:
-            why = f"over {2 * PATIENCE:g} s for the cases so far. Can it do less work?"
-            self.add("end", TimeoutError(why))
-        return self.error is not None
+def _add(log: _Log, kind: str, value: Any) -> None:
+    if kind == "text":
+        log.text += value
+    elif kind == "figure":
+        log.figures.append(value)
+    elif kind == "end":
+        log.error = log.error or value
+    elif not log.error:
+        log.values.append(value)
+        log.latest = time.monotonic()
 
-    def show(self) -> None:
-        text = "".join(self.text[:CHARACTERS].splitlines(keepends=True)[:LINES])
-        if text:
-            print(text.removesuffix("\n"))
-        for figure in self.figures[:FIGURES]:
-            publish_display_data(figure)
-        if text != self.text or len(self.figures) > FIGURES:
-            print("... (the rest of your function's output is cut)")
+
+def _stopped(log: _Log, memory: float) -> bool:
+    """Say whether to stop steps that now hold `memory` bytes, and record why."""
+    now, room = time.monotonic(), max(MEMORY - log.kernel, SPARE)
+    if memory > room:
+        why = f"out of memory, at {room / 1e6:.0f} MB. Does it build too much?"
+        _add(log, "end", MemoryError(why))
+    elif now > log.latest + PATIENCE:
+        why = f"no answer in {PATIENCE:g} s. Does every loop end?"
+        _add(log, "end", TimeoutError(why))
+    elif now > log.start + 2 * PATIENCE:
+        why = f"over {2 * PATIENCE:g} s for the cases so far. Can it do less work?"
+        _add(log, "end", TimeoutError(why))
+    return log.error is not None
+
+
+def _show(log: _Log) -> None:
+    text = "".join(log.text[:CHARACTERS].splitlines(keepends=True)[:LINES])
+    if text:
+        print(text.removesuffix("\n"))
+    for figure in log.figures[:FIGURES]:
+        publish_display_data(figure)
+    if text != log.text or len(log.figures) > FIGURES:
+        print("... (the rest of your function's output is cut)")
 
 
 @contextmanager
@@ -103,7 +107,7 @@ def _diverted(send: Callable[[str, Any], None]) -> Iterator[None]:
 
     def write(text: str) -> int:
         if part := text[: CHARACTERS + 1 - len(sent.text)]:
-            sent.add("text", part)
+            _add(sent, "text", part)
             send("text", part)
         return len(text)
 
@@ -111,7 +115,7 @@ def _diverted(send: Callable[[str, Any], None]) -> Iterator[None]:
         if "image/png" not in data:
             write(data.get("text/plain", "") + "\n")
         elif len(sent.figures) <= FIGURES:
-            sent.add("figure", data)
+            _add(sent, "figure", data)
             send("figure", data)
 
     def refuse(prompt: str = "") -> str:
@@ -161,7 +165,7 @@ def _in_a_copy(steps: Iterable[Any], log: _Log) -> None:
             ours.send("begin")
             _follow(psutil.Process(pid), ours, log)
         except (EOFError, ConnectionError):
-            log.add("end", SystemExit("your function made Python quit or crash."))
+            _add(log, "end", SystemExit("your function made Python quit or crash."))
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(pid, signal.SIGKILL)
@@ -176,7 +180,7 @@ def _follow(copy: psutil.Process, pipe: Any, log: _Log) -> None:
         look = time.monotonic() + TICK
         while pipe.poll(look - time.monotonic()):
             kind, value = pipe.recv()
-            log.add(kind, value)
+            _add(log, kind, value)
             if kind == "end":
                 return
         with suppress(psutil.Error):  # it has just died, as the pipe will tell
@@ -184,7 +188,7 @@ def _follow(copy: psutil.Process, pipe: Any, log: _Log) -> None:
                 memory = copy.memory_full_info()
                 shared = memory.rss - memory.uss
             held = copy.memory_info().rss - shared
-        if log.stopped(held):
+        if _stopped(log, held):
             return
 
 
@@ -214,18 +218,19 @@ def _in_the_kernel(steps: Iterable[Any], log: _Log) -> None:
 
     def watch() -> None:
         while not running.acquire(timeout=0.1 if log.error else TICK):
-            if log.stopped(kernel.memory_info().rss - log.kernel) and running.locked():
+            held = kernel.memory_info().rss - log.kernel
+            if _stopped(log, held) and running.locked():
                 _thread.interrupt_main()  # again and again, in case it is caught
 
     watcher = threading.Thread(target=watch, daemon=True)
-    with _diverted(log.add):
+    with _diverted(partial(_add, log)):
         try:
             try:
                 with running:  # released in C, where no interrupt can get in the way
                     watcher.start()
                     for value in steps:
-                        log.add("value", value)
+                        _add(log, "value", value)
             finally:
                 watcher.join()
         except KeyboardInterrupt as interrupt:
-            log.add("end", interrupt)
+            _add(log, "end", interrupt)
