@@ -20,7 +20,7 @@ norm = blas.dnrm2  # unlike numpy's, it does not underflow
 
 
 def convex(u: Floats) -> Floats:
-    """Return convex weights, whatever u is: in proportion to |u|, if possible."""
+    """Return convex weights, whatever u is: in proportion to abs(u), if possible."""
     total = blas.dasum(u)
     return abs(u) / total if 0 < total < np.inf else np.full(len(u), 1 / len(u))
 
