@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy.special import entr
@@ -19,7 +20,12 @@ class Diverged(ValueError):
 
 
 class Stalled(ValueError):
-    """Trained on unscaled data, a net gives nearly every row the same answer."""
+    """Trained on unscaled data, every net gives nearly every row the same answer.
+
+    To study such nets, catch this error: its `result` is the `Training`.
+    """
+
+    result: Any
 
 
 def watchman(
@@ -46,40 +52,40 @@ def watchman(
     return watch
 
 
-def check_learning(nets: list[MLP], last: Array, X: Array, Y: Array, loss: str) -> None:
-    """If the `last` losses are not far below a constant's, look for the cause."""
-    shares = Y.mean(axis=0, dtype=float)
-    constant = Y.var(axis=0).sum() / 2 if loss == "square" else entr(shares).sum()
-    poor = np.flatnonzero(last > constant / 2)
-    if not len(poor) or (X == X[0]).all() or (Y == Y[0]).all():
+def check_learning(result: Any, X: Array, Y: Array, function: losses.Loss) -> None:
+    """If nets of a `Training` do hardly better than a constant, look for the cause."""
+    mean, square = Y.mean(axis=0, dtype=float), function is losses.square_loss
+    poor = 0.9 * (Y.var(axis=0).sum() / 2 if square else entr(mean).sum())
+    if (X == X[0]).all() or (Y == Y[0]).all():
         return
-
-    def flat(Z: Array) -> bool:
-        return np.isclose(Z, np.median(Z, axis=0), 1e-4, 0).all(axis=1).mean() > 0.95
-
-    if advice := _unscaled(X):
-        mixed = loss != "square" and shares.max() < 0.9  # so one class is a bad answer
-        for i in poor:
-            Z = nets[i](X)
-            if flat(Z) or (mixed and np.bincount(Z.argmax(1)).max() > 0.95 * len(X)):
-                raise Stalled(
-                    f"After training, net {i} gives nearly every row the same answer, "
-                    f"as nets do when their units die or saturate.{advice}"
-                )
-        if last.max() > constant:
-            warnings.warn(f"The loss is above a constant's.{advice}", stacklevel=3)
-    elif len(nets[0].weights) > 1 and all(flat(net(X)) for net in nets):
-        warnings.warn(
-            "After training, each net gives nearly every row the same outputs: its "
-            "units are dead or saturated. Try a smaller lr, wider layers, or the "
-            "default initial weights.",
-            stacklevel=3,
-        )
+    advice, count, failed, stuck = _unscaled(X), len(result.nets), 0, 0
+    classes_matter = bool(advice) and not square and mean.max() < 0.6
+    for net, curve in zip(result.nets, result.losses, strict=True):
+        if curve[-1] > poor / 2 and function((Z := net(X)).T, Y.T)[0] > poor:
+            answers = Z.argmax(axis=1, keepdims=True) if classes_matter else Z
+            usual = np.isclose(answers, np.median(answers, axis=0), 1e-4, 0)
+            failed += 1
+            stuck += len(net.weights) > 1 and usual.all(axis=1).mean() > 0.95
+    verdict = (
+        "After training, each net gives nearly every row the same answer, as nets do "
+        "when their units are dead or saturated."
+    )
+    if advice and stuck == count:
+        error = Stalled(verdict + advice)
+        error.result = result
+        raise error
+    if advice and failed:
+        verdict = f"{failed} of {count} nets do hardly better than a constant."
+        warnings.warn(f"{verdict} Is the data unscaled?{advice}", stacklevel=3)
+    elif stuck == count:
+        remedy = "Try another lr, wider layers, or the default initial weights."
+        warnings.warn(f"{verdict} {remedy}", stacklevel=3)
 
 
 def _unscaled(X: Array) -> str:
-    """Return advice if the features are far from size 1, and otherwise nothing."""
-    size = np.sqrt(np.einsum("ij,ij->j", X, X).max() / len(X))
-    if size == 0 or 0.01 <= size <= 10:
+    """Return advice if a feature is large, or the rows are short. Otherwise nothing."""
+    squares = np.einsum("ij,ij->j", X, X) / len(X)
+    if squares.max() <= 10**2 and not 0 < squares.sum() < 0.01**2:
         return ""
+    size = np.sqrt(squares.max())
     return f" The largest feature has size {size:.3g}, not 1. {inputs.STANDARDISE}"

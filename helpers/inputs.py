@@ -30,6 +30,12 @@ class Rows(np.ndarray):
     def __array_wrap__(self, array: Any, _: Any = None, scalar: bool = False) -> Any:
         return array[()] if scalar else array  # arithmetic gives plain arrays
 
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return np.asarray(self).__reduce_ex__(protocol)  # saved as a plain array
+
 
 def array(
     values: Any, name: str, *, scan: bool = True, dtype: DTypeLike = np.float64
@@ -103,23 +109,26 @@ def ordered(values: Any, name: str) -> Any:
 
 def paired(**arguments: Any) -> None:
     """Refuse pandas arguments whose indexes disagree on which rows go together."""
-    first = None
-    for name, values in arguments.items():
-        if hasattr(getattr(values, "index", None), "equals"):
-            first = first or name
-            index = arguments[first].index
-            if len(index) == len(values) and not index.equals(values.index):
-                raise ValueError(
-                    f"{first} and {name} have different indexes, so it is not clear "
-                    "which rows go together. If one was shuffled or sorted alone, "
-                    f"match them by index: {name}.loc[{first}.index]. If they are "
-                    f"already in the same order, pass np.asarray({name})."
-                )
+    tables = [(name, v.index) for name, v in arguments.items() if _has_index(v)]
+    for (first, index), (name, other) in pairwise(tables):
+        if len(index) == len(other) and not index.equals(other):
+            remedy = f"If they are already in the same order, pass np.asarray({name})."
+            if other.is_unique and index.isin(other).all():
+                match = f"{name}.loc[{first}.index]"
+                remedy = f"If one was shuffled or sorted alone, pass {match}. {remedy}"
+            raise ValueError(
+                f"{first} and {name} have different indexes, so it is not clear which "
+                f"rows go together. {remedy}"
+            )
+
+
+def _has_index(values: Any) -> bool:
+    return hasattr(getattr(values, "index", None), "equals")  # a list's is a method
 
 
 def indexed(result: Floats, source: Any) -> Floats:
     """Return `result`, which has a row for each of `source`, with its index if any."""
-    if hasattr(getattr(source, "index", None), "equals"):
+    if _has_index(source):
         rows = result.view(Rows)
         rows.index = source.index
         return rows
@@ -223,7 +232,8 @@ def parameters(
     """
     weights, biases = list(ordered(weights, "weights")), list(ordered(biases, "biases"))
     for W, b in zip(weights, biases, strict=False):
-        paired(weights=W, biases=b)
+        if type(b) is not np.ndarray:
+            paired(weights=W, biases=b)
     if dtype is None:
         single = all(getattr(W, "dtype", None) == np.float32 for W in weights)
         dtype = np.float32 if single else np.float64

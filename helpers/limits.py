@@ -26,7 +26,7 @@ from unittest.mock import patch
 
 import psutil
 from IPython import get_ipython
-from IPython.display import publish_display_data
+from IPython.display import display, publish_display_data
 from tqdm.std import TqdmDefaultWriteLock
 
 PATIENCE = 10.0  # seconds for one step, and twice that for them all
@@ -129,9 +129,16 @@ def _diverted(send: Callable[[str, Any], None]) -> Iterator[None]:
             stack.enter_context(patch.object(shell.display_pub, "publish", publish))
             stack.enter_context(patch.object(shell.display_pub, "clear_output", _skip))
         if plt := sys.modules.get("matplotlib.pyplot"):  # or the cell would draw them
-            old = set(plt.get_fignums())
-            stack.callback(lambda: [plt.close(n) for n in {*plt.get_fignums()} - old])
+            stack.callback(_close_figures, plt, set(plt.get_fignums()))
         yield
+
+
+def _close_figures(plt: Any, old: set[int]) -> None:
+    """Display the first few figures that were left open, and close them all."""
+    for count, number in enumerate(sorted(set(plt.get_fignums()) - old)):
+        if count <= FIGURES and get_ipython():
+            display(plt.figure(number))
+        plt.close(number)
 
 
 def _skip(*_: Any, **__: Any) -> None:
@@ -210,7 +217,8 @@ def _be_the_copy(steps: Iterable[Any], pipe: Any) -> None:
     with _diverted(lambda *output: pipe.send(output)):
         # A new thread gets a new OpenMP team. This one's did not survive the fork.
         job = ThreadPoolExecutor().submit(contextvars.copy_context().run, work)
-        pipe.send(("end", job.exception()))
+        error = job.exception()
+    pipe.send(("end", error))
 
 
 def _in_the_kernel(steps: Iterable[Any], log: _Log) -> None:

@@ -24,6 +24,7 @@ STYLE: dict[str, Any] = {
     "figure.figsize": (5.8, 3.7),  # narrow, so that the text is legible on a phone
     "figure.dpi": 120,
     "figure.facecolor": "white",  # opaque, so that it is legible in a dark theme
+    "figure.constrained_layout.use": True,
     "font.size": 11,
     "axes.titlesize": 11,
     "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY]),
@@ -36,25 +37,29 @@ STYLE: dict[str, Any] = {
 }
 
 
+def _is_dark(colour: Any) -> bool:
+    return colour != "none" and sum(to_rgb(colour)) < 1
+
+
 def _keep_legible(figure: Figure) -> None:
     """Before a new figure is drawn on, undo what another style does to hide its marks.
 
     The chapters draw black on white, and their text names the colours. So the colours
     of a dark style give way to the book's.
     """
-    if sum(to_rgb(plt.rcParams["text.color"])) > 2:
+    rc = plt.rcParams
+    if sum(to_rgb(rc["text.color"])) > 2 or _is_dark(rc["axes.facecolor"]):
         book: dict[Any, Any] = {**matplotlib.rcParamsDefault, **STYLE}
         plt.style.use({k: v for k, v in book.items() if k.endswith(("color", "cycle"))})
         figure.set(facecolor="white", edgecolor="white")
-    if not plt.rcParams["lines.markeredgewidth"]:  # crosses and rings are all edge
-        plt.rcParams["lines.markeredgewidth"] = 1
+    if not rc["lines.markeredgewidth"]:  # crosses and rings are all edge
+        rc["lines.markeredgewidth"] = 1
 
 
 plt.style.use(STYLE)
-# Set these among the defaults too, so that they outlast plt.style.use("default").
+# Set the hook among the defaults too, so that it outlasts plt.style.use("default").
 for _rc in (plt.rcParams, matplotlib.rcParamsDefault):
     _rc["figure.hooks"] = [*_rc["figure.hooks"], f"{__name__}:_keep_legible"]
-    _rc["figure.constrained_layout.use"] = True  # makes room for a legend underneath
 
 
 def axes(xlabel: str, ylabel: str, **settings: Any) -> Axes:
@@ -66,6 +71,8 @@ def axes(xlabel: str, ylabel: str, **settings: Any) -> Axes:
 
 def legend(ax: Axes, columns: int = 2) -> None:
     """Put the legend of `ax` under the figure, where it can cover no data."""
+    if not ax.figure.get_constrained_layout():  # which makes room for it
+        ax.figure.set(layout_engine="constrained")
     entries = ax.get_legend_handles_labels()
     ax.figure.legend(*entries, loc="outside lower center", ncols=columns)
 
@@ -106,9 +113,9 @@ def spread(ax: Axes, x: ArrayLike, runs: ArrayLike, **style: Any) -> None:
     """Draw the median of `runs` (len(x), repeats), and shade from 10% to 90%."""
     inputs.paired(x=inputs.ordered(x, "x"), runs=runs)
     runs = inputs.points(runs, "runs")
-    if len(runs) != np.size(x):
+    if len(runs) != (count := len(x)):  # type: ignore[arg-type]
         raise ValueError(
-            f"runs needs a row for each of the {np.size(x)} values of x, and a column "
+            f"runs needs a row for each of the {count} values of x, and a column "
             f"for each repeat, but has shape {runs.shape}. Is it transposed?"
         )
     low, middle, high = np.quantile(runs, [0.1, 0.5, 0.9], axis=1)

@@ -75,7 +75,7 @@ def sgd(
     that all nets share; the last may be short. The gradient is that of the batch's
     mean loss, with y and `loss` as in `MLP.loss_and_gradients`. `hook(step)` is called
     before each update. Raises `Diverged` if any net's loss blows up, and `Stalled` if
-    unscaled data leaves one with the same answer for nearly every row.
+    unscaled data leaves each with the same answer for nearly every row.
     """
     inputs.paired(X=X, y=y)
     nets = [nets] if isinstance(nets, MLP) else list(inputs.ordered(nets, "nets"))
@@ -112,10 +112,10 @@ def sgd(
         if epochs:  # the very last step is in no curve, so try it on some rows
             H = layers.forward(weights, biases, activation, X[order[-100:]])
             watch(function(H[-1], Y[order[-100:]].T)[0], epochs - 1)
-    trained = copy.deepcopy(_unstack(nets[0], weights, biases))
+    result = Training(copy.deepcopy(_unstack(nets[0], weights, biases)), curves)
     if epochs and lr:
-        diagnosis.check_learning(trained, curves[:, -1], X, Y, loss)
-    return Training(trained, curves)
+        diagnosis.check_learning(result, X, Y, function)
+    return result
 
 
 def _call(hook: Callable[[Step], object], step: Step) -> None:
@@ -129,6 +129,8 @@ def _call(hook: Callable[[Step], object], step: Step) -> None:
             "The hook replaced an array of step.nets, which training would not see. "
             "Write into it, as in net.weights[0][...] = W."
         )
+    for stack in stacks:  # training would miss a later write, so make that an error
+        stack.flags.writeable = False
 
 
 def _copies(arrays: list[Array]) -> list[Array]:

@@ -121,7 +121,8 @@ def test_intervals_know_their_ends():
 
 
 def test_importing_helpers_loads_nothing_heavy():
-    code = "import helpers, sys; print(*sys.modules)"
+    code = "import helpers, sys; [getattr(helpers, n) for n in helpers.__all__]"
+    code += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "helpers.perceptron" in loaded
     assert not {"torch", "sklearn", "matplotlib", "ipywidgets", "IPython"} & {*loaded}

@@ -188,7 +188,7 @@ def test_deleted_and_half_installed_packages_come_back(book):
 
 def test_an_interrupted_install_goes_on(book):
     process = book.start(sys.executable, "-u", "scripts/install.py", "--dev")
-    next(line for line in process.stdout if "Looking in links" in line)
+    next(line for line in process.stdout if "Installing packages" in line)
     os.killpg(process.pid, signal.SIGINT)
     assert "The installation was interrupted" in process.communicate()[0]
     book.run("make", "install-dev")
@@ -200,7 +200,7 @@ def test_two_makes_take_turns(book):
     processes = [book.start("make", "install-dev") for _ in range(2)]
     outputs = [process.communicate()[0] for process in processes]
     assert [process.returncode for process in processes] == [0, 0], outputs
-    assert sum("Looking in links" in output for output in outputs) == 1
+    assert sum("Installing packages" in output for output in outputs) == 1
     assert book.version("linter") == 1
 
 

@@ -155,6 +155,13 @@ def test_the_first_figures_are_shown(kernel, fork):
     assert kernel.others == ["display_data"] * 3
 
 
+@pytest.mark.parametrize("fork", [True, False])
+def test_a_figure_needs_no_call_of_show(kernel, fork):
+    kernel.answer("plt.plot([0, x])", fork=fork)
+    assert kernel.run(CHECK) == "f: passed all 2 cases.\n"
+    assert kernel.others == ["display_data"]
+
+
 def test_what_was_printed_before_a_crash_is_shown(kernel):
     kernel.answer("print('so far', x); ctypes.string_at(0)")
     assert kernel.run(f"print('before'); {CHECK}").startswith(

@@ -28,7 +28,15 @@ def contrast(*colours):
     return light / dark
 
 
-@pytest.mark.parametrize("style", [*STOCK, "default", ["default", "dark_background"]])
+@pytest.mark.parametrize(
+    "style",
+    [
+        *STOCK,
+        "default",
+        ["default", "dark_background"],
+        {"text.color": "#aaa", "axes.facecolor": "#111"},
+    ],
+)
 def test_a_style_applied_after_the_import_leaves_figures_legible(style):
     with plt.style.context(style):
         figure, ax = plt.subplots()
@@ -91,3 +99,20 @@ x, SHUFFLED = pd.Series([1, -1, 1]), pd.DataFrame(np.eye(3, 2), index=[2, 0, 1])
 def test_bad_input_is_named(draw, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         draw(plots.axes("x", "y"), *arguments)
+
+
+def test_matplotlibs_own_layouts_work_under_its_default_style():
+    with plt.style.context("default"):
+        figure, ax = plt.subplots()
+        figure.colorbar(ax.imshow(np.eye(2)))
+        figure.tight_layout()
+        assert not figure.get_constrained_layout()
+    plt.close(figure)
+
+
+def test_the_keys_of_a_dictionary_will_do_for_x():
+    runs = {10: [1, 2, 3], 20: [4, 5, 6]}
+    ax = plots.axes("n", "risk")
+    plots.spread(ax, runs.keys(), [*runs.values()])
+    assert ax.lines[0].get_xydata().tolist() == [[10, 2], [20, 5]]
+    plt.close(ax.figure)

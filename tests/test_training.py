@@ -207,8 +207,45 @@ def test_other_failures_on_raw_data_get_the_same_advice():
         training.sgd(MLP([4, 6, 3]), X / 1e6, y, **LONG)
     with pytest.raises(training.Diverged, match="StandardScaler"):
         training.sgd(MLP([13, 1]), WINE, GRAPES, **LONG, loss="square")
-    with pytest.warns(UserWarning, match="above a constant's.*StandardScaler"):
+    with pytest.warns(UserWarning, match="than a constant.*StandardScaler"):
         training.sgd(MLP([13, 3]), WINE - WINE.mean(0), GRAPES, **{**LONG, "lr": 1e-9})
+
+
+def test_the_stalled_nets_can_still_be_studied():
+    with pytest.raises(training.Stalled) as caught:
+        training.sgd(MLP([13, 16, 3]), WINE, GRAPES, **LONG)
+    (net,) = caught.value.result.nets
+    assert np.bincount(net(WINE).argmax(axis=1)).max() > 0.95 * len(WINE)
+
+
+def test_one_dead_net_does_not_cost_the_others():
+    x, nets = np.linspace(0, 20, 200)[:, None], [MLP([1, 1, 1]), MLP([1, 1, 1])]
+    for net, slope in zip(nets, [0.2, -0.2]):
+        net.weights = [[[slope]], [[0.2]]]
+    plan = {"lr": 0.001, "epochs": 20, "batch_size": 20, "loss": "square"}
+    with pytest.warns(UserWarning, match="1 of 2 nets"):
+        result = training.sgd(nets, x, x / 20, **plan)
+    assert result.losses[0, -1] < 0.003
+
+
+@pytest.mark.filterwarnings("error")
+def test_long_rows_of_length_1_count_as_scaled():
+    X, y = data.sphere(100, 20_000)
+    plan = {"lr": 5, "epochs": 3, "batch_size": 10}
+    result = training.sgd(MLP([20_000, 2]), X, y > 0, **plan)
+    assert result.losses[0, -1] < result.losses[0, 0]
+
+
+def test_a_write_into_an_earlier_step_is_an_error():
+    steps = []
+
+    def decay(step):
+        steps.append(step)
+        steps[0].weights[0] *= 0.9
+
+    with pytest.raises(ValueError, match="read-only"):
+        training.sgd(MLP([4, 6, 3]), X, y, **PLAN, hook=decay)
+    assert len(steps) == 2
 
 
 def test_dead_units_on_scaled_data_are_reported_and_the_net_is_returned():

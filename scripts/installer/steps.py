@@ -137,7 +137,9 @@ def mend(environment: Environment, wanted: Wanted, this_python: bool) -> None:
     if lost or not wanted.facts <= facts:
         if names := ", ".join(requirements.outdated()):
             say(f"The lock is out of date for {names}, and is not used. Run: make lock")
-        packages.install(environment, wanted.arguments)
+        say(f"Installing packages into {folder.name}. This can take minutes.")
+        # After a first install, pip would list the hundreds that are in order.
+        packages.install(environment, wanted.arguments + ["--quiet"] * bool(record))
         facts = wanted.facts
     discard_other_versions(environment, python)
     record = state(environment, python) | {"facts": sorted(facts)}
