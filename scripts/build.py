@@ -57,7 +57,10 @@ def site(folder: Path, pages: list[Path], shown: list[str]) -> None:
     for page in filter(Path.exists, (folder / f"{name}.html" for name in shown)):
         print(f"Open {page.as_uri()}")
     if not well:
-        sys.exit("Some pages have faults. `make check` names the cells and remedies.")
+        sys.exit(
+            "Some pages have faults. Above, a place such as 30002 is cell 3, line 2. "
+            "For the usual ones, `make check` gives the remedy."
+        )
 
 
 def main() -> None:

@@ -29,13 +29,27 @@ TITLE = re.compile(
     r"(?: \((.*?)(?:; (stated without proof|proof sketched))?\))?\.\*\*",
     re.M,
 )
-MENTION = re.compile(
-    rf"\b(?:(?P<one>(?i:{KIND}))\s+{NUMBER}"
-    rf"|(?P<many>(?i:{KIND}|Corollarie))s\s+{NUMBER}"
-    rf"(?:(?:,|,?\s+(?:and|or|to))\s+{NUMBER})*)(?!\.?\d)"
+SPELLINGS = {word.lower(): kind for kind in KINDS for word in (kind, f"{kind}s")} | {
+    "corollaries": "Corollary",
+    "thm.": "Theorem",
+    "def.": "Definition",
+    "lem.": "Lemma",
+    "prop.": "Proposition",
+    "cor.": "Corollary",
+    "ex.": "Exercise",
+}
+GAP = r"(?:\s|&nbsp;|~|(?<=\n)>)"
+MENTION = re.compile(  # such as "Thm. 3.5" or "Lemmas 3.1, 3.2 and 3.4"
+    rf"\b((?i:{'|'.join(map(re.escape, SPELLINGS))})){GAP}+{NUMBER}"
+    rf"(?:(?:[,–-]|,?{GAP}+(?:and|or|to|&)){GAP}*{NUMBER})*(?!\.?\d)"
 )
-# In "Theorem 7.32 of Rudin", the number is another book's.
-FOREIGN = re.compile(rf"\s+of\s+(?!\[?(?:[Cc]hapter|{KIND})\s+\d)[\[A-Z\0]")
+# In "Theorem 7.32 of Rudin" and "Rudin (1976, Theorem 7.32)", it is another book's.
+THEIRS = re.compile(
+    rf"\s+(?:of|in|from)\s+(?:(?:the book by|van|von|der|de)\s+)*"
+    rf"(?!\[?(?i:chapter|section|part|{KIND})\b)[\[A-Z\0]"
+)
+CITED = re.compile(r"\b(?:19|20)\d\d[a-z]?\)?(?:\]\([^)]*\))?,\s*\Z")
+OUTSIDE = re.compile(r"\[[^\[\]]*\]\(https?:[^)]*\)")
 # The file, the anchor, and its three parts, in any kind of link to a box or a mark.
 ADDRESS = re.compile(
     rf"([\w./%-]*)#(({KIND.lower()}|{'|'.join(MARKS)})-(\d+)-(\d+))(?![\w-])"
@@ -44,7 +58,7 @@ LINK = re.compile(
     r'\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?(?: "[^"]*")?\)'
 )
 HEADING = re.compile(r"^(#{1,3}) +(.*?) *$", re.M)
-CODE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)", re.S)
+CODE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)|^~~~.*?^~~~|<!--.*?-->", re.S | re.M)
 FORMULA = re.compile(r"(?<!\\)(\$\$?)(?!\$).*?(?<!\\)\1", re.S)
 FOLD = re.compile(r"<summary>\s*(Hint|Solution)\s*</summary>")
 SOLUTION = re.compile(r"\s*<details>\s*<summary>\s*Solution.*", re.S)
@@ -209,14 +223,28 @@ def links(text: str) -> list[Link]:
     ]
 
 
-def mentions(text: str) -> Iterator[tuple[Label, Span]]:
-    """Yield each box of this book that a text names, with the span of its number."""
+def mentions(text: str, *, theirs: bool = False) -> Iterator[tuple[Label, Span]]:
+    """Yield each box of this book that a text names, with the span of its number.
+
+    With `theirs`, yield instead those that seem to be another book's.
+    """
+    inside = [link.span for link in links(text)]
+    outside = [link.span() for link in OUTSIDE.finditer(text)]
     for found in MENTION.finditer(text):
-        if not FOREIGN.match(text, found.end()):
-            word = found["one"] or found["many"]
-            kind = word.capitalize().replace("Corollarie", "Corollary")
-            for number in re.compile(NUMBER).finditer(text, *found.span()):
-                yield Label(kind, number[0]), number.span()
+        at, word = found.start(), found[1].lower()
+        foreign = not any(a < at < b for a, b in inside) and bool(
+            any(a < at < b for a, b in outside)
+            or THEIRS.match(text, found.end())
+            or CITED.search(text[max(at - 200, 0) : at])
+        )
+        numbers = list(re.compile(NUMBER).finditer(text, *found.span()))
+        first = Label("", numbers[0][0])
+        for number in numbers:
+            label = Label(SPELLINGS[word], number[0])
+            if not word.endswith("s") and label.chapter != first.chapter:
+                break  # as in "by Lemma 3.4, 0.5 is enough"
+            if foreign == theirs:
+                yield label, number.span()
 
 
 def headings(cells: Cells) -> list[tuple[int, str]]:
@@ -236,5 +264,5 @@ def anchors(cells: Cells) -> set[str]:
         slug = re.sub(r"[^\w -]", "", plain.lower()).replace(" ", "-")  # as on GitHub
         repeats = (slug, *(f"{slug}-{k}" for k in range(1, len(found) + 2)))
         found.add(next(name for name in repeats if name not in found))
-    marks = [Label(mark, str(n)) for mark in MARKS for n in marked(cells, mark)]
+    marks = [Label(mark, n) for mark in MARKS for n in marked(cells, mark)]
     return found | {label.anchor for label in marks + [b.label for b in boxes(cells)]}

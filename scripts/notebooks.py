@@ -14,6 +14,14 @@ from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# The metadata of a cell that the book reads, by example.
+METADATA = {
+    "tags": ["hide-input"],
+    "runs": ["3.5"],
+    "breaks": {"3.5": "What is dropped"},
+    "mystnb": {"image": {"alt": "What the figure shows"}},
+}
+
 
 class Unreadable(Exception):
     """A file is not the page that its name promises."""
@@ -94,13 +102,31 @@ def parse(path: Path, content: bytes) -> NotebookNode:
         if path.suffix != ".ipynb":
             cell = nbformat.v4.new_markdown_cell(text.replace("\r\n", "\n"))
             return nbformat.v4.new_notebook(cells=[cell])
-        return nbformat.convert(nbformat.reader.reads(text), 4)
+        notebook = nbformat.convert(nbformat.reader.reads(text), 4)
     except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
         json_error = isinstance(error.__cause__, json.JSONDecodeError)
         raise Unreadable(
             f"{name(path)} cannot be read: {error.__cause__ if json_error else error}. "
             "It may be cut short, hold an unfinished merge, or not be saved as UTF-8."
         ) from None
+    for i, cell in enumerate(notebook.cells):
+        for key, example in METADATA.items():
+            if key in cell.metadata and not _alike(cell.metadata[key], example):
+                raise Unreadable(
+                    f"{place(path, notebook.cells, i)}: its metadata `{key}` has the "
+                    f"wrong form. Write it as in {json.dumps(example)}, with the "
+                    "quotation marks."
+                )
+    return notebook
+
+
+def _alike(value: object, example: object) -> bool:
+    """Whether `value` has the types of `example`, as far as the two overlap."""
+    if isinstance(example, dict) and isinstance(value, dict):
+        return all(_alike(value[key], example[key]) for key in example.keys() & value)
+    if isinstance(example, list) and isinstance(value, list):
+        return all(_alike(entry, example[0]) for entry in value)
+    return isinstance(example, str) and isinstance(value, str)
 
 
 def read(path: Path) -> NotebookNode:

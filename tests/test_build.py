@@ -1,10 +1,21 @@
 """The site and its preview, on a small book."""
 
+import base64
+import contextlib
 import functools
 import http.server
+import io
+import signal
+import subprocess
+import sys
 import threading
+import time
 
+import psutil
+import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_markdown_cell
+from PIL import Image
 from small_book import code
 
 ONE, TWO = "lectures/01_one.ipynb", "lectures/02_two.ipynb"
@@ -125,3 +136,35 @@ def test_only_the_contents_say_what_a_chapter_is(book):
     assert book.cells(ONE)[1].outputs[0].text == "1,2\n"
     book.list("book/preface.md", "lectures/03_gone")
     assert "_toc.yml lists lectures/03_gone" in book.run("build").text
+
+
+def test_a_pasted_picture_reaches_the_page(book):
+    file = io.BytesIO()
+    Image.new("RGB", (3, 2)).save(file, "png")
+    pasted = {"image 1.png": {"image/png": base64.b64encode(file.getvalue()).decode()}}
+    cell = new_markdown_cell("![Black](attachment:image%201.png)", attachments=pasted)
+    book.write(ONE, "# 1. One", cell)
+    assert book.run("build").ok
+    source = page(book, ONE).find("img", alt="Black")["src"]
+    assert source.endswith(pasted["image 1.png"]["image/png"])
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_an_interrupt_is_brief_and_leaves_no_kernel(book, command):
+    source = "open('pid', 'w').write(str(os.getpid())); os.rename('pid', 'begun')"
+    book.write(ONE, "# 1. One", code(f"import os, time\n{source}\ntime.sleep(200)"))
+    line, begun = (
+        [sys.executable, "-m", f"scripts.{command}"],
+        book.root / "lectures/begun",
+    )
+    process = subprocess.Popen(line, cwd=book.root, stderr=subprocess.PIPE, text=True)
+    while not begun.exists() and process.poll() is None:
+        time.sleep(0.05)
+    kernel = psutil.Process(int(begun.read_text()))
+    process.send_signal(signal.SIGINT)
+    assert process.communicate()[1] == "Interrupted.\n"
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for _ in range(600):
+            if kernel.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.05)
+        assert kernel.status() == psutil.STATUS_ZOMBIE

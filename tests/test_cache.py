@@ -108,6 +108,11 @@ READERS = {
         lambda path, value: value == 2 and path.touch(),
         "import os; print(1 + os.path.exists('flag.on'))",
     ),
+    "a computed name": (
+        "lectures/r1.csv",
+        lambda path, value: value == 2 and path.touch(),
+        "import os; print(1 + sum(os.path.isfile(f'r{k}.csv') for k in range(3)))",
+    ),
     "a failed import": (
         "lectures/extra.py",
         lambda path, value: value == 2 and path.touch(),

@@ -54,6 +54,17 @@ SLIPS = [
     (text.formulas, ["$$\nx\n\n$$"], 2, "does not close"),
     (text.formulas, ["- So $$x$$ holds"], 2, "shares its paragraph"),
     (text.formulas, ["> $$\n> x % why\n> $$"], 2, "one line"),
+    (text.lookalikes, [r"\begin{align}a\end{align}"], 2, "`aligned`"),
+    (text.lookalikes, [r"So \(x\)."], 2, "dollar signs"),
+    (text.lookalikes, ["[it] (#1-one)"], 2, "A space"),
+    (text.lookalikes, ["[it](my file.md)"], 2, "%20"),
+    (text.lookalikes, ["![image.png](attachment:image.png)"], 2, "no description"),
+    (text.lookalikes, ['<img src="a.png">'], 2, "in HTML"),
+    (text.lookalikes, [r"$\frac{1}{$"], 2, "braces"),
+    (text.lookalikes, [r"$\R^d$"], 2, r"\mathbb{R}"),
+    (text.lookalikes, ["<details>\n\nSo."], 2, "fold"),
+    (text.lookalikes, ["```pyton\n1\n```"], 2, "pyton"),
+    (text.levels, ["### Deep"], 2, "`## `"),
     (text.links, ["[it](nowhere.ipynb)"], 2, "does not exist"),
     (text.links, [f"[it]({OTHER}#2-tow)"], 2, "nearest is `#2-two`"),
     (text.links, [f"[chapter 3]({OTHER})"], 2, "Correct the number"),
@@ -62,8 +73,6 @@ SLIPS = [
     (code_rules.lint, [code("x = 1\nprint(y)")], 2, "line 2\n    [ruff F821]"),
     (code_rules.lint, [code("def f(:")], 2, "syntax"),
     (code_rules.marks, [LEMMA, code("1", runs=["1.2"])], 3, "runs 1.2"),
-    (code_rules.marks, [LEMMA, code("1", runs=[1.1])], 3, "quotation marks"),
-    (code_rules.marks, [LEMMA, code("1", breaks=["1.1"])], 3, "wrong form"),
     (code_rules.figures, [drawing(1)], 2, "no description"),
     (code_rules.figures, [drawing(2, alt="Two")], 2, "2 figures"),
     (code_rules.figures, [drawing(1, "draw();", alt="One")], 2, "plt.show()"),
@@ -117,6 +126,8 @@ def test_a_slip_is_named(rule, cells, cell, words):
 @pytest.mark.parametrize("rule", [*text.RULES, house.linked])
 def test_what_only_looks_like_a_slip_is_none(rule):
     fine = [
+        "$$\n1 \\text{ if $x > 0$}\n$$\n\n$\\{ \\Re z$ <!-- $ [a](b) Lemma 9.9 -->",
+        "~~~sh\n# echo $A\n~~~\n\nRudin (1976, Theorem 7.32), or Lemma 9.9 in Tao.",
         "It costs \\$5, `$x`, `[a](b)`, $[0, 1](x)$, and Theorem 7.32 of Rudin.",
         "```\n$$ > **Lemma 9.9\n\n$\n```",
         "- A list\n\n  $$\n  x\n  $$\n\n> Theorems need proofs.",
@@ -138,6 +149,11 @@ DISPLAYS = [
     ),
 ]
 LEFT_ALONE = [
+    "**bold $$y$$ here**",
+    "[the $$x$$ thing](#a)",
+    "a | b\n--|--\n1 | $$x$$",
+    "~~~sh\necho $$ a $$\n~~~",
+    "> If\nlazy $$w$$ then",
     "`$$x$$` is code",
     "$$x$$ and $$y",
     "- So $$x$$",
@@ -209,6 +225,10 @@ def test_images_are_removed_and_their_text_is_kept():
             lambda text: text.replace('"metadata": {}', '"metadata": {"tags": "a"}'),
             "cell 1",
         ),
+        (lambda text: text.replace("{}", '{"runs": 1.99}'), '["3.5"]'),
+        (lambda text: text.replace("{}", '{"runs": [1.1]}'), "quotation marks"),
+        (lambda text: text.replace("{}", '{"breaks": ["1.1"]}'), "wrong form"),
+        (lambda text: text.replace("{}", '{"mystnb": {"image": "A"}}'), "alt"),
         (lambda text: text.replace("SEED = 0", "1 / 0"), "ZeroDivisionError"),
     ],
 )
@@ -218,3 +238,8 @@ def test_a_damaged_notebook_is_named_and_left_alone(book, damage, words):
     before, result = path.read_bytes(), book.run("check")
     assert not result.ok and ONE in result.text and words in result.text, result.text
     assert "scripts/check" not in result.text and path.read_bytes() == before
+
+
+def test_a_blank_notebook_is_asked_for_its_title(book):
+    book.write(ONE, code(""))
+    assert "[title]" in book.run("check").text

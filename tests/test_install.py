@@ -43,9 +43,9 @@ def test_it_runs_a_chapter(tmp_path, monkeypatch, package, chapter):
     pip("install", "--target", target, package(source), folder=tmp_path)
     shutil.rmtree(source)
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(target))
     notebook = notebooks.read(notebooks.find(chapter))
+    monkeypatch.setattr(notebooks, "ROOT", tmp_path)  # which has no helpers
     notebook.cells.append(new_code_cell("import helpers\nprint(helpers.__file__)"))
     where = (
         kernel.executed(notebook, tmp_path / "chapter.ipynb").cells[-1].outputs[0].text

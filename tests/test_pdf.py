@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts import notebooks
+from scripts import markup, notebooks
 
 BUILD = notebooks.ROOT / "_build"
 SOURCE = "\n".join(
@@ -49,10 +49,22 @@ def test_nothing_runs_into_the_margin(folder):
 
 
 def test_each_chapter_ends_with_its_hints_and_then_its_solutions(text):
-    numbers = re.findall(r"^> \*\*Exercise (\d+)\.(\d+)", SOURCE, re.M)
+    cells = [cell for path in notebooks.CHAPTERS for cell in notebooks.read(path).cells]
+    boxes = [box for box in markup.boxes(cells) if box.label.kind == "Exercise"]
+    numbers = [box.label.number.split(".") for box in boxes]
     kinds = ["Exercise", "Hint for Exercise", "Solution for Exercise"]
     expected = sorted((int(c), k, int(e)) for c, e in numbers for k in range(3))
-    titles = re.findall(rf"^\W*({'|'.join(kinds)}) (\d+)\.(\d+) \([A-Z]", text, re.M)
+    # Unlike a mention that happens to begin a line, a title goes on with its own name.
+    starts = {
+        b.label.number: r" \(" + re.match(r"\w*", b.name[:3])[0] if b.name else r"\.?$"
+        for b in boxes
+    }
+    lines = re.findall(rf"^\W*({'|'.join(kinds)}) (\d+)\.(\d+)(.*)", text, re.M)
+    titles = [
+        (k, c, e)
+        for k, c, e, rest in lines
+        if re.match(starts.get(f"{c}.{e}", "$^"), rest)
+    ]
     assert [(int(c), kinds.index(k), int(e)) for k, c, e in titles] == expected
 
 
@@ -63,6 +75,7 @@ def test_every_slider_has_stills(folder):
 
 def test_there_is_no_raw_markup(text):
     book = text[: text.rindex("Working on the book\n")]  # that page quotes markup
-    markup = r"\$|</?details|</?summary|<Figure|```|\]\(\S+\.(?:md|ipynb)|:::"
+    raw = r"</?details|</?summary|<Figure|```|\]\(\S+\.(?:md|ipynb)|:::"
+    assert book.count("$") <= SOURCE.count("\\$"), re.findall(r".*\$.*", book)
     commands = "|".join(set(re.findall(r"\\([a-z]{3,})", "".join(MATHS))))
-    assert re.findall(rf".*(?:{markup}|\\(?:{commands})\b).*", book) == []
+    assert re.findall(rf".*(?:{raw}|\\(?:{commands})\b).*", book) == []

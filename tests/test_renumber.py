@@ -73,6 +73,36 @@ def test_an_insertion_is_followed_everywhere(book, right):
     assert "in order" in book.run("renumber").text and book.snapshot() == after
 
 
+WORDINGS = {
+    "Lemmas 1.1–1.2, Lemma 1.1 and 1.2": "Lemmas 1.2–1.3, Lemma 1.2 and 1.3",
+    "Lemmas 1.1 & 1.2, Lem. 1.1, Lemma~1.1": "Lemmas 1.2 & 1.3, Lem. 1.2, Lemma~1.2",
+    "> Lemma\n> 1.1, Lemma&nbsp;1.1": "> Lemma\n> 1.2, Lemma&nbsp;1.2",
+    "Lemma 1.1 of Section 2": "Lemma 1.2 of Section 2",
+    "[Lemma 1.1 of Novikoff](#lemma-1-1)": "[Lemma 1.2 of Novikoff](#lemma-1-2)",
+    "By Lemma 1.1, 0.5 will do": "By Lemma 1.2, 0.5 will do",
+}
+THEIRS = [
+    "Rudin (1976, Lemma 1.1)",
+    "[Rudin (1976)](#1-one), Lemma 1.1",
+    "Lemma 1.1 in Rudin",
+    "Lemma 1.1 of van der Vaart",
+    "[Rudin, Lemma 1.1](https://example.org/r.pdf)",
+]
+
+
+def test_other_wordings_are_followed_and_shown_for_reading(book):
+    boxes = [f"> **Lemma {number} (A).** So." for number in ("1.99", "1.1", "1.2")]
+    book.write(ONE, "# 1. One", *boxes, *WORDINGS, *THEIRS)
+    shutil.rmtree(book.root / "helpers")
+    result = book.run("renumber")
+    assert [cell.source for cell in book.cells(ONE)[4:]] == [
+        *WORDINGS.values(),
+        *THEIRS,
+    ]
+    assert result.text.count("another book's") == len(THEIRS)
+    assert "0.5 will do...: now 1.2" in result.text and "(A)" not in result.text
+
+
 # Dies, with no clearing up, just before the given one of its changes to the disk.
 KILLED = """
 import os, runpy, sys

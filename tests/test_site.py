@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
-from scripts import build, notebooks
+from scripts import build, markup, notebooks
 from scripts.notebooks import CHAPTERS, ROOT
 
 SITE = ROOT / "_build" / "html"
@@ -60,6 +60,11 @@ def page(request, browser, site):
     page.close()
 
 
+def cells(page):
+    paths = [p for p in notebooks.PAGES if page.url.endswith(f"/{p.stem}.html")]
+    return [cell for path in paths for cell in notebooks.read(path).cells]
+
+
 def test_maths_is_rendered(page):
     assert page.locator(".math:not(:has(mjx-container))").count() == 0
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
@@ -70,7 +75,9 @@ def test_maths_is_rendered(page):
             copy.querySelectorAll(verbatim).forEach(e => e.remove());
             return copy.textContent;
         }""")
-        assert not [line for line in prose.splitlines() if "$" in line or "**" in line]
+        assert not [line for line in prose.splitlines() if "**" in line]
+        meant = sum(cell.source.count("\\$") for cell in cells(page))
+        assert prose.count("$") <= meant, re.findall(r".*\$.*", prose)
 
 
 def test_figures_load_and_are_described(page):
@@ -82,9 +89,8 @@ def test_figures_load_and_are_described(page):
 
 def test_every_slider_changes_its_picture(page):
     figures = page.locator(".explore").all()
-    paths = [path for path in CHAPTERS if page.url.endswith(f"/{path.stem}.html")]
-    stored = "".join(path.read_text("utf-8") for path in paths)
-    assert len(figures) == stored.count("to get this figure's sliders")
+    stored = str([cell.get("outputs") for cell in cells(page)])
+    assert len(figures) == stored.count("Run the notebook to get this figure")
     for figure in figures:
         for slider in figure.locator("label input[type=range]").all():
             start, seen = slider.input_value(), []
@@ -128,7 +134,8 @@ def test_formulas_have_room_above(page):
 
 
 def test_every_box_is_styled(page):
-    assert page.locator("article blockquote").count() == 0
+    quotes = page.locator("article blockquote").all_text_contents()
+    assert not [text for text in quotes if markup.LABEL.match(text.strip())]
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -159,9 +166,9 @@ def test_the_index_lists_every_result(site):
     index = html("book/results.html")
     source = "".join(path.read_text("utf-8") for path in CHAPTERS)
     boxes = re.findall(
-        r"> \*\*((?:Lemma|Proposition|Theorem|Corollary) [\d.]+)", source
+        r"> \*\*((?:Lemma|Proposition|Theorem|Corollary) \d+\.\d+)", source
     )
-    assert re.findall(r">(\w+ \d+\.\d+)</span></a> \(", index) == boxes
+    assert re.findall(r">(\w+ \d+\.\d+)</span></a>(?: \(|\.</strong>)", index) == boxes
 
 
 @pytest.mark.parametrize(

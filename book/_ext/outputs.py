@@ -1,6 +1,7 @@
 """Give Sphinx each notebook with the outputs of its cached run."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 from sphinx.application import Sphinx
@@ -10,12 +11,22 @@ from scripts import notebooks
 from scripts.execute import cache
 
 
+def embed_attachments(cell: nbformat.NotebookNode) -> None:
+    """MyST-NB does not look for the pictures that were pasted into a cell."""
+    for name, forms in cell.get("attachments", {}).items():
+        for kind, content in forms.items():
+            address = f"(data:{kind};base64,{''.join(content.split())})"
+            cell.source = cell.source.replace(f"(attachment:{quote(name)})", address)
+
+
 def add_outputs(app: Sphinx, page: str, source: list[str]) -> None:
     path = Path(app.env.doc2path(page))
     if path.suffix == ".ipynb" and page not in app.config.outlined_pages:
         notebook = notebooks.parse(path, source[0].encode())
         if app.builder.name != "linkcheck":
             notebook = cache.executed(notebook, path)
+        for cell in notebook.cells:
+            embed_attachments(cell)
         notebook.metadata.setdefault("mystnb", {})["execution_mode"] = "off"
         source[0] = nbformat.writes(notebook)
 

@@ -56,7 +56,7 @@ class Experiments(SphinxTransform):
         for cell in self.document.findall(nodes.container):
             for word in markup.MARKS:
                 for number in cell.get("cell_metadata", {}).get(word, []):
-                    if (name := markup.Label(word, str(number)).anchor) not in slugs:
+                    if (name := markup.Label(word, number).anchor) not in slugs:
                         before = cell.parent[: cell.parent.index(cell)]
                         text = [n for n in before if isinstance(n, nodes.paragraph)]
                         (text[-1] if text else cell.parent)["ids"].append(name)

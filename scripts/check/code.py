@@ -13,8 +13,6 @@ from scripts.check import mend
 from scripts.check.slips import Book, Page, Slip
 from scripts.execute import stored
 
-MARKS = '`"runs": ["3.5"]` or `"breaks": {"3.5": "What is dropped"}`'
-
 
 def lint(page: Page, book: Book) -> Iterator[Slip]:
     content = json.dumps(nbformat.v4.new_notebook() | {"cells": page.cells}).encode()
@@ -23,20 +21,20 @@ def lint(page: Page, book: Book) -> Iterator[Slip]:
     )
     for found in json.loads(report):
         place = f"{page.place(found['cell'] - 1)}, line {found['location']['row']}"
-        remedy = (found["fix"] or {}).get("message") or "Rewrite the line"
+        fix = found["fix"] or {}
+        remedy = fix.get("message") or "Rewrite the line"
+        if fix.get("applicability") == "safe":
+            remedy += (
+                f", or run `.venv/bin/ruff check --fix {notebooks.name(page.path)}`"
+            )
         yield Slip(place, f"ruff {found['code']}", f"{found['message']}.", f"{remedy}.")
 
 
 def marks(page: Page, book: Book) -> Iterator[Slip]:
     numbers = [b.label.number for b in page.boxes if b.label.series == "result"]
     for i, cell in enumerate(page.cells):
-        for mark, form in zip(markup.MARKS, (list, dict), strict=True):
-            named = cell.metadata.get(mark, form())
-            if not isinstance(named, form) or {*map(type, named)} - {str}:
-                fault = f"The metadata `{mark}` has the wrong form."
-                remedy = f"Write {MARKS}, with the quotation marks."
-                yield Slip(page.place(i), "mark", fault, remedy)
-            elif unknown := [number for number in named if number not in numbers]:
+        for mark in markup.MARKS:
+            if unknown := [n for n in cell.metadata.get(mark, []) if n not in numbers]:
                 fault = (
                     f"The cell {mark} {unknown[0]}, which is no result of this chapter."
                 )

@@ -27,10 +27,11 @@ PROMPTS = {"code_prompt_hide": "Hide the check", "code_prompt_show": "Show the c
 
 
 def metadata(notebook: NotebookNode) -> None:
-    notebook.metadata.pop("widgets", None)
+    for key in ("widgets", "colab", "vscode"):
+        notebook.metadata.pop(key, None)
     notebook.metadata.update(nbformat.from_dict(KERNEL))
     for cell in notebook.cells:
-        for key in ("execution", "ExecuteTime"):
+        for key in ("execution", "ExecuteTime", "executionInfo", "colab", "outputId"):
             cell.metadata.pop(key, None)
 
 
@@ -44,7 +45,8 @@ def identifiers(notebook: NotebookNode) -> None:
 
 
 def empty_cells(notebook: NotebookNode) -> None:
-    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    filled = [cell for cell in notebook.cells if cell.source.strip()]
+    notebook.cells = filled or notebook.cells
 
 
 def images(notebook: NotebookNode) -> None:
@@ -96,6 +98,16 @@ def _spaced_displays(text: str) -> str:
             continue  # in a list, a table or a heading
         if re.search(r"\n>?\s*\n|(?<!\\)%", body) or re.match(r" *[(.,;:]", after):
             continue  # it may be unclosed, or hold a comment, or have a label
+        paragraph = markup.blank(markup.FORMULA, plain[: formula.start()]).rpartition(
+            "\n\n"
+        )[2]
+        if (
+            len(re.findall(r"\*+|\b_+|_+\b", paragraph)) % 2
+            or paragraph.count("[") > paragraph.count("]")
+            or "|" in paragraph + markup.blank(markup.FORMULA, after).partition("\n")[0]
+            or paragraph.startswith(">") != line.startswith(">")
+        ):
+            continue  # in bold type, a link, a table, or a loose line of a block quote
         if line.startswith(">"):  # JupyterLab would typeset the ">" of a second line
             body = re.sub(r"\s*\n>?\s*", " ", body).strip()
             head = re.sub(r"(?:(?:^|\n)> *)*\Z", "", before.rstrip(" "))

@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterator
 
+from pygments.lexers import get_all_lexers
+
 from scripts import markup, notebooks
 from scripts.check.slips import Book, Page, Slip
 
@@ -11,6 +13,29 @@ from scripts.check.slips import Book, Page, Slip
 NEAR_TITLE = re.compile(
     rf"^(?:> *[*_]*|[*_]{{2}})(?i:{markup.KIND})(?:\s+\d| *[(.:*]).*", re.M
 )
+LANGUAGES = {"ipython3", "none"}.union(*(lexer[1] for lexer in get_all_lexers()))
+LOOKALIKES = [
+    (
+        r"\\begin\{|\\\(|^\\\[",
+        "This TeX is not between dollar signs.",
+        "Put it between `$` or `$$`, with `aligned` in place of `align`.",
+    ),
+    (
+        r"\] \((?:#|\S+\.(?:md|ipynb))|\]\([^)\"<\n]* [^)\"\n]*\.\w+[#)]",
+        "A space breaks this link.",
+        "Remove it, or in a file's name write `%20`.",
+    ),
+    (
+        r"!\[\s*(?:[^]]*\.(?:png|jpe?g|gif|svg))?\]\(",
+        "This picture has no description.",
+        "Say what it shows, between the square brackets.",
+    ),
+    (
+        r"<img\b",
+        "A picture in HTML reaches neither the site nor the PDF.",
+        "Write `![What it shows](file.png)`.",
+    ),
+]
 
 
 def titles(page: Page, book: Book) -> Iterator[Slip]:
@@ -60,7 +85,7 @@ def formulas(page: Page, book: Book) -> Iterator[Slip]:
                 )
                 remedy = "Close it, with no blank line inside. For money, write `\\$`."
                 at = paragraph.start() + stray.start()
-            elif "$$" in words and not re.fullmatch(r"\$\$[^$]+\$\$", words):
+            elif "$$" in words and not re.fullmatch(r"(?s)\$\$((?!\$\$).)+\$\$", words):
                 fault = "A displayed formula shares its paragraph with other text."
                 remedy = "Put blank lines around it, and its punctuation inside it."
                 at = text.index("$$", paragraph.start())
@@ -71,6 +96,52 @@ def formulas(page: Page, book: Book) -> Iterator[Slip]:
             else:
                 continue
             yield Slip(page.place(i, at), "formula", fault, remedy)
+
+
+def lookalikes(page: Page, book: Book) -> Iterator[Slip]:
+    """What may look right in an editor, and would be wrong on the site."""
+    if page.path.name == "README.md":  # which is not on it
+        return
+    for i, text in markup.prose(page.cells):
+        outside = markup.blank(markup.FORMULA, text)
+        for pattern, fault, remedy in LOOKALIKES:
+            for found in re.finditer(pattern, outside, re.M):
+                yield Slip(page.place(i, found.start()), "markup", fault, remedy)
+        for formula in markup.FORMULA.finditer(text):
+            place, tex = page.place(i, formula.start()), formula[0]
+            bare = re.sub(r"\\.", "", tex)
+            if bare.count("{") != bare.count("}"):
+                yield Slip(
+                    place, "formula", "Its braces do not match.", "Close each one."
+                )
+            if short := re.search(r"(?<!\\)\\([CENQRZ])(?![A-Za-z])", tex):
+                remedy = f"Write `\\mathbb{{{short[1]}}}`."
+                yield Slip(place, "formula", f"TeX has no `{short[0]}`.", remedy)
+        if len(re.findall(r"<details\b", text)) != text.count("</details>"):
+            fault = "A fold is not both opened and closed in this cell."
+            yield Slip(
+                page.place(i), "markup", fault, "Pair `<details>` with `</details>`."
+            )
+        for fence in re.finditer(r"^```(\w+)$", page.cells[i].source, re.M):
+            if fence[1] not in LANGUAGES:
+                fault, remedy = (
+                    f"There is no language `{fence[1]}`.",
+                    "Correct it, or write `text`.",
+                )
+                yield Slip(page.place(i, fence.start()), "markup", fault, remedy)
+
+
+def levels(page: Page, book: Book) -> Iterator[Slip]:
+    last = 0
+    for i, text in markup.prose(page.cells):
+        for heading in re.finditer(r"^(#+) ", text, re.M):
+            if len(heading[1]) > last + 1:
+                fault, remedy = (
+                    "This heading skips a level.",
+                    f"Begin it with `{'#' * (last + 1)} `.",
+                )
+                yield Slip(page.place(i, heading.start()), "heading", fault, remedy)
+            last = len(heading[1])
 
 
 def links(page: Page, book: Book) -> Iterator[Slip]:
@@ -124,4 +195,4 @@ def mentions(page: Page, book: Book) -> Iterator[Slip]:
                 )
 
 
-RULES = [titles, numbers, formulas, links, mentions]
+RULES = [titles, numbers, formulas, lookalikes, levels, links, mentions]

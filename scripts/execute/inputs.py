@@ -4,6 +4,7 @@ import hashlib
 import importlib.metadata
 import json
 import os
+import re
 import site
 import sys
 from functools import cache
@@ -28,9 +29,11 @@ def of(notebook: NotebookNode, path: Path) -> dict[str, str]:
     # The trace misses a file that is only looked for, or that a C library or another
     # program reads. So a file or a variable also counts if the code holds its name.
     named = {notebooks.name(f): digest(f) for f in _files() if f.name in code}
+    if re.search(r"\b(?:exists|is_?file|is_?dir)\(", code):  # it may compute the name
+        named |= {f"{notebooks.name(f)} exists": "" for f in _files()}
     inputs = {
         "its code": [(c.source, sorted(OBEYED & {*notebooks.tags(c)})) for c in cells],
-        "a file that it names": named,
+        "a file that it names or looks for": named,
         "the modules beside it": sorted(f.name for f in path.parent.glob("*.py")),
         "the installed packages": [sys.version, _packages()],
         "a variable of the environment": {

@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -46,7 +47,7 @@ def executed(
     # This Python, this folder's helpers, and none of the user's own start-up files.
     manager = client.create_kernel_manager()
     manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-    search = filter(None, [os.environ.get("PYTHONPATH"), str(notebooks.ROOT)])
+    search = filter(None, [str(notebooks.ROOT), os.environ.get("PYTHONPATH")])
     with tempfile.TemporaryDirectory() as profile:
         environment = os.environ | environment
         environment |= {
@@ -55,7 +56,9 @@ def executed(
             "TQDM_DISABLE": "1",  # no progress bars
         }
         try:
-            result = client.execute(cwd=path.parent, env=environment)
+            with ThreadPool(1) as aside:  # or nbclient would take Ctrl-C for itself
+                settings = {"cwd": path.parent, "env": environment}
+                result = aside.apply(client.execute, kwds=settings)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             cell = started[-1]
             place = notebooks.place(path, notebook.cells, cell)

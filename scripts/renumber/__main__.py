@@ -16,10 +16,13 @@ def renumber() -> None:
             print("The boxes are in order.")
             return
         # Try every file first, so that a doubt stops the job before any is changed.
-        contents = {path: path.read_bytes() for path in moves.files()}
-        changed = [
-            p for p, c in contents.items() if moves.Rewriter(plan, p).content(c) != c
-        ]
+        changed, notes = [], []
+        for path in moves.files():
+            rewriter, content = moves.Rewriter(plan, path), path.read_bytes()
+            changed += [path] * (rewriter.content(content) != content)
+            notes += rewriter.notes
+        if notes:
+            print("These mentions are not links. Please read them:", *notes, sep="\n")
         journal.begin(plan, changed)
     done, names = journal.finish()
     for move in done:

@@ -58,6 +58,7 @@ class Rewriter:
 
     def __init__(self, moves: list[Move], path: Path) -> None:
         self.moves, self.path, self.place = moves, path, notebooks.name(path)
+        self.notes: list[str] = []  # on mentions that only their wording could decide
         self.gained = {(m.new.series, m.new.number) for m in moves if m.old != m.new}
 
     def find(self, label: Label, page: Path) -> Move | None:
@@ -87,6 +88,15 @@ class Rewriter:
             page = within[0].target(self.path) if within else self.path
             if move := self.find(label, page):
                 yield start, end, move.new.number
+                line = text.rfind("\n", 0, start) + 1
+                title = markup.TITLE.match(text, line)
+                if move.old != move.new and not (
+                    within or title and title.start(2) == start
+                ):
+                    self.note(f"now {move.new.number}", text, start)
+        for label, (start, _) in markup.mentions(text, theirs=True):
+            if any(move.old == label != move.new for move in self.moves):
+                self.note("left, as another book's", text, start)
         for found in markup.ADDRESS.finditer(text):
             label, file = (
                 Label(found[3].capitalize(), f"{found[4]}.{found[5]}"),
@@ -106,6 +116,10 @@ class Rewriter:
                         start = link.span[0] + 1
                         yield start, start + len(link.words), move.new.number
 
+    def note(self, verdict: str, text: str, at: int) -> None:
+        words = " ".join(text[max(at - 30, 0) : at + 25].split())
+        self.notes.append(f"{self.place}\n    ...{words}...: {verdict}")
+
     def text(self, text: str) -> str:
         # In the manual's pages, code is an example of the markup.
         seen = markup.blank(markup.CODE, text) if self.path.suffix == ".md" else text
@@ -114,7 +128,7 @@ class Rewriter:
         return text
 
     def number(self, number: str) -> str:
-        move = self.find(Label("Runs", str(number)), self.path)
+        move = self.find(Label("Runs", number), self.path)
         return move.new.number if move else number
 
     def content(self, content: bytes) -> bytes:
@@ -128,10 +142,11 @@ class Rewriter:
                 cell[key] = _strings(self.text, cell[key])
             for mark in set(markup.MARKS) & cell.metadata.keys():
                 named = cell.metadata[mark]
+                new = [*map(self.number, named)]
                 if isinstance(named, dict):
-                    cell.metadata[mark] = {self.number(n): named[n] for n in named}
-                elif isinstance(named, list):
-                    cell.metadata[mark] = [*map(self.number, named)]
+                    cell.metadata[mark] = dict(zip(new, named.values(), strict=True))
+                else:
+                    cell.metadata[mark] = new
         same = notebook == notebooks.parse(self.path, content)
         return content if same else notebooks.encode(notebook)
 
