@@ -56,7 +56,7 @@ def test_an_edit_to_helpers_of_the_same_size_and_date_is_seen(book, printed):
     assert printed(source) == ("3.0", False)
     book.edit("helpers/bounds.py", "return 2 / gamma", "return 7 / gamma")
     assert printed(source) == ("8.0", True)
-    book.edit("helpers/inputs.py", "number = float(value)", "number = 2.0 * value ")
+    book.edit("helpers/inputs.py", "else float(value)", "else 2.0 * value ")
     assert printed(source) == ("2.75", True)
 
 

@@ -20,6 +20,7 @@ def lab(browser, tmp_path, monkeypatch):
     """Chapter 3, opened as `make lab` serves it, from a copy of the book."""
     for folder in ("scripts", "helpers", "lectures", "book", "binder"):
         shutil.copytree(notebooks.ROOT / folder, tmp_path / folder)
+    shutil.copy(notebooks.ROOT / "_toc.yml", tmp_path)
     (tmp_path / "work").mkdir()
     (tmp_path / "work/helpers.py").write_text("mine = True")
     # Keep the reader's own settings out, and keep every cell in the page.

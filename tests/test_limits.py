@@ -250,7 +250,7 @@ SEARCHES = [
         "    z = list(x * v)\n"
         "    sets = [A for k in range(r + 1) for A in itertools.combinations(z, k)]\n"
         "    return sum(map(math.prod, sets))",
-        "Do not list the sets.",
+        [MEMORY, "Do not list the sets."],
     ),
     (
         "13",
@@ -258,13 +258,13 @@ SEARCHES = [
         "    for y in all_labellings(len(X)):\n"
         "        if not separable(data.with_bias(X), y):\n"
         "            return y",
-        "A search takes too long.",
+        ["too many to list", "A search takes too long."],
     ),
 ]
 
 
-@pytest.mark.parametrize("chapter, answer, hint", SEARCHES, ids=["5.5", "13.4"])
-def test_a_search_of_all_subsets_gets_its_hint(kernel, chapter, answer, hint):
+@pytest.mark.parametrize("chapter, answer, words", SEARCHES, ids=["5.5", "13.4"])
+def test_a_search_of_all_subsets_gets_its_hint(kernel, chapter, answer, words):
     first, *cells = notebooks.code_cells(notebooks.read(notebooks.find(chapter)))
     name = answer.removeprefix("def ").partition("(")[0]
     kernel.answer("pass")
@@ -274,5 +274,5 @@ def test_a_search_of_all_subsets_gets_its_hint(kernel, chapter, answer, hint):
     kernel.run(answer)
     (check,) = [cell.source for cell in cells if f'"{name}"' in cell.source]
     text = kernel.run(check)
-    assert MEMORY in text and hint in text
+    assert all(part in text for part in words), text
     kernel.assert_well()

@@ -18,11 +18,14 @@ def write(path, *sources):
 
 def command(name, *arguments):
     line = [sys.executable, "-m", f"scripts.{name}", *map(str, arguments)]
-    return subprocess.run(line, cwd=notebooks.ROOT, capture_output=True, text=True)
+    return subprocess.run(line, capture_output=True, text=True)
 
 
 @pytest.fixture
-def path(tmp_path):
+def path(tmp_path, book, monkeypatch):
+    monkeypatch.chdir(book.root)  # whose cache the commands may fill
+    tmp_path /= "elsewhere"
+    tmp_path.mkdir()
     return tmp_path / "a chapitre é.ipynb"
 
 
