@@ -81,7 +81,7 @@ class Rewriter:
             )
         return None
 
-    def edits(self, text: str) -> Iterator[Edit]:
+    def mentions(self, text: str) -> Iterator[Edit]:
         links = markup.links(text)
         for label, (start, end) in markup.mentions(text):
             within = [link for link in links if link.span[0] < start < link.span[1]]
@@ -90,18 +90,17 @@ class Rewriter:
                 yield start, end, move.new.number
                 line = text.rfind("\n", 0, start) + 1
                 title = markup.TITLE.match(text, line)
-                if move.old != move.new and not (
-                    within or title and title.start(2) == start
-                ):
+                certain = within or (title and title.start(2) == start)
+                if move.old != move.new and not certain:
                     self.note(f"now {move.new.number}", text, start)
         for label, (start, _) in markup.mentions(text, theirs=True):
             if any(move.old == label != move.new for move in self.moves):
                 self.note("left, as another book's", text, start)
+
+    def addresses(self, text: str) -> Iterator[Edit]:
         for found in markup.ADDRESS.finditer(text):
-            label, file = (
-                Label(found[3].capitalize(), f"{found[4]}.{found[5]}"),
-                found[1],
-            )
+            file, _, kind, chapter, index = found.groups()
+            label = Label(kind.capitalize(), f"{chapter}.{index}")
             named = [p for p in notebooks.PAGES if p.stem == Path(file).stem]
             if file and not named:  # on some other site
                 continue
@@ -111,7 +110,7 @@ class Rewriter:
                 if move.page != page:
                     there = os.path.relpath(move.page, self.path.parent)
                     yield *found.span(1), there.replace(os.sep, "/")
-                for link in links:  # as in [3.6](#corollary-3-6)
+                for link in markup.links(text):  # as in [3.6](#corollary-3-6)
                     if link.words == label.number and link.span[1] == found.end() + 1:
                         start = link.span[0] + 1
                         yield start, start + len(link.words), move.new.number
@@ -123,7 +122,8 @@ class Rewriter:
     def text(self, text: str) -> str:
         # In the manual's pages, code is an example of the markup.
         seen = markup.blank(markup.CODE, text) if self.path.suffix == ".md" else text
-        for start, end, new in sorted(self.edits(seen), reverse=True):
+        edits = [*self.mentions(seen), *self.addresses(seen)]
+        for start, end, new in sorted(edits, reverse=True):
             text = text[:start] + new + text[end:]
         return text
 
