@@ -59,13 +59,16 @@ def check_learning(result: Any, X: Array, Y: Array, function: losses.Loss) -> No
     if (X == X[0]).all() or (Y == Y[0]).all():
         return
     advice, count, failed, stuck = _unscaled(X), len(result.nets), 0, 0
-    classes_matter = bool(advice) and not square and mean.max() < 0.6
+    commonest = mean.max() if advice and not square else 1  # the largest class's share
     for net, curve in zip(result.nets, result.losses, strict=True):
-        if curve[-1] > poor / 2 and function((Z := net(X)).T, Y.T)[0] > poor:
-            answers = Z.argmax(axis=1, keepdims=True) if classes_matter else Z
-            usual = np.isclose(answers, np.median(answers, axis=0), 1e-4, 0)
-            failed += 1
-            stuck += len(net.weights) > 1 and usual.all(axis=1).mean() > 0.95
+        if curve[-1] > poor / 2:
+            Z = net(X)
+            weak = function(Z.T, Y.T)[0] > poor
+            usual = np.isclose(Z, np.median(Z, axis=0), 1e-4, 0).all(axis=1)
+            one_class = np.bincount(Z.argmax(axis=1)).max() > 0.95 * len(X)
+            failed += weak or (one_class and commonest < 0.9)
+            if weak and len(net.weights) > 1:
+                stuck += usual.mean() > 0.95 or (one_class and commonest < 0.6)
     verdict = (
         "After training, each net gives nearly every row the same answer, as nets do "
         "when their units are dead or saturated."

@@ -41,14 +41,14 @@ SPELLINGS = {word.lower(): kind for kind in KINDS for word in (kind, f"{kind}s")
 GAP = r"(?:\s|&nbsp;|~|(?<=\n)>)"
 MENTION = re.compile(  # such as "Thm. 3.5" or "Lemmas 3.1, 3.2 and 3.4"
     rf"\b((?i:{'|'.join(map(re.escape, SPELLINGS))})){GAP}+{NUMBER}"
-    rf"(?:(?:[,–-]|,?{GAP}+(?:and|or|to|&)){GAP}*{NUMBER})*(?!\.?\d)"
+    rf"(?:,?{GAP}*(?:,|–|--?|and|or|to|through|&){GAP}*{NUMBER})*(?!\.?\d)"
 )
 # In "Theorem 7.32 of Rudin" and "Rudin (1976, Theorem 7.32)", it is another book's.
 THEIRS = re.compile(
-    rf"\s+(?:of|in|from)\s+(?:(?:the book by|van|von|der|de)\s+)*"
-    rf"(?!\[?(?i:chapter|section|part|{KIND})\b)[\[A-Z\0]"
+    rf"{GAP}+(?:of|in|from){GAP}+(?:(?:the book by|van|von|der|de)\s+)*"
+    rf"(?!\[?(?i:chapter|section|part|step|the|{KIND})s?\b)[\[A-Z\0]"
 )
-CITED = re.compile(r"\b(?:19|20)\d\d[a-z]?\)?(?:\]\([^)]*\))?,\s*\Z")
+CITED = re.compile(r"(?:\(\d{4}[a-z]?|\d{4}[a-z]?(?:\)|\)?\]\([^)]*\))),\s*\Z")
 OUTSIDE = re.compile(r"\[[^\[\]]*\]\(https?:[^)]*\)")
 # The file, the anchor, and its three parts, in any kind of link to a box or a mark.
 ADDRESS = re.compile(
@@ -241,8 +241,12 @@ def mentions(text: str, *, theirs: bool = False) -> Iterator[tuple[Label, Span]]
         first = Label("", numbers[0][0])
         for number in numbers:
             label = Label(SPELLINGS[word], number[0])
-            if not word.endswith("s") and label.chapter != first.chapter:
-                break  # as in "by Lemma 3.4, 0.5 is enough"
+            listed = word.endswith("s") or (
+                label.chapter == first.chapter
+                and not re.search(r",|to\b", text[numbers[0].end() : number.start()])
+            )
+            if not listed or label.chapter == 0:
+                break  # as in "by Lemma 3.4, 3.5 is enough"
             if foreign == theirs:
                 yield label, number.span()
 

@@ -126,6 +126,7 @@ def test_a_slip_is_named(rule, cells, cell, words):
 @pytest.mark.parametrize("rule", [*text.RULES, house.linked])
 def test_what_only_looks_like_a_slip_is_none(rule):
     fine = [
+        "\\[1\\] A list [1, 2] (#3 in it).\n\n```Python\n1\n```",
         "$$\n1 \\text{ if $x > 0$}\n$$\n\n$\\{ \\Re z$ <!-- $ [a](b) Lemma 9.9 -->",
         "~~~sh\n# echo $A\n~~~\n\nRudin (1976, Theorem 7.32), or Lemma 9.9 in Tao.",
         "It costs \\$5, `$x`, `[a](b)`, $[0, 1](x)$, and Theorem 7.32 of Rudin.",

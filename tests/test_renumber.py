@@ -77,6 +77,10 @@ WORDINGS = {
     "Lemmas 1.1–1.2, Lemma 1.1 and 1.2": "Lemmas 1.2–1.3, Lemma 1.2 and 1.3",
     "Lemmas 1.1 & 1.2, Lem. 1.1, Lemma~1.1": "Lemmas 1.2 & 1.3, Lem. 1.2, Lemma~1.2",
     "> Lemma\n> 1.1, Lemma&nbsp;1.1": "> Lemma\n> 1.2, Lemma&nbsp;1.2",
+    "Lemmas 1.1 through 1.2": "Lemmas 1.2 through 1.3",
+    "Lemmas 1.1 – 1.2, 0.5, Lemmas 1.1--1.2": "Lemmas 1.2 – 1.3, 0.5, Lemmas 1.2--1.3",
+    "At n = 2000, Lemma 1.1 in Chapters 4": "At n = 2000, Lemma 1.2 in Chapters 4",
+    "By Lemma 1.1, 1.2 is a bound": "By Lemma 1.2, 1.2 is a bound",
     "Lemma 1.1 of Section 2": "Lemma 1.2 of Section 2",
     "[Lemma 1.1 of Novikoff](#lemma-1-1)": "[Lemma 1.2 of Novikoff](#lemma-1-2)",
     "By Lemma 1.1, 0.5 will do": "By Lemma 1.2, 0.5 will do",
@@ -85,6 +89,7 @@ THEIRS = [
     "Rudin (1976, Lemma 1.1)",
     "[Rudin (1976)](#1-one), Lemma 1.1",
     "Lemma 1.1 in Rudin",
+    "> Lemma 1.1 of\n> Rudin",
     "Lemma 1.1 of van der Vaart",
     "[Rudin, Lemma 1.1](https://example.org/r.pdf)",
 ]

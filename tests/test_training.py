@@ -211,6 +211,13 @@ def test_other_failures_on_raw_data_get_the_same_advice():
         training.sgd(MLP([13, 3]), WINE - WINE.mean(0), GRAPES, **{**LONG, "lr": 1e-9})
 
 
+def test_predicting_only_the_larger_class_is_reported():
+    plan = {"lr": 1e-3, "epochs": 20, "batch_size": 32, "seed": 2}
+    with pytest.warns(UserWarning, match="than a constant.*StandardScaler"):
+        result = training.sgd(MLP([13, 16, 2], seed=2), WINE, GRAPES == 2, **plan)
+    assert not result.nets[0](WINE).argmax(axis=1).any()
+
+
 def test_the_stalled_nets_can_still_be_studied():
     with pytest.raises(training.Stalled) as caught:
         training.sgd(MLP([13, 16, 3]), WINE, GRAPES, **LONG)

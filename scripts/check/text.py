@@ -16,17 +16,17 @@ NEAR_TITLE = re.compile(
 LANGUAGES = {"ipython3", "none"}.union(*(lexer[1] for lexer in get_all_lexers()))
 LOOKALIKES = [
     (
-        r"\\begin\{|\\\(|^\\\[",
+        r"\\begin\{|\\\(|^\\\[(?!\w+\\\])",
         "This TeX is not between dollar signs.",
         "Put it between `$` or `$$`, with `aligned` in place of `align`.",
     ),
     (
-        r"\] \((?:#|\S+\.(?:md|ipynb))|\]\([^)\"<\n]* [^)\"\n]*\.\w+[#)]",
+        r"\] \((?:#[\w-]+\)|\S+\.(?:md|ipynb))|\]\([^)\"<\n]* [^)\"\n]*\.[a-z]+[#)]",
         "A space breaks this link.",
         "Remove it, or in a file's name write `%20`.",
     ),
     (
-        r"!\[\s*(?:[^]]*\.(?:png|jpe?g|gif|svg))?\]\(",
+        r"!\[\s*(?:[^]\s]*\.(?:png|jpe?g|gif|svg))?\]\(",
         "This picture has no description.",
         "Say what it shows, between the square brackets.",
     ),
@@ -123,7 +123,7 @@ def lookalikes(page: Page, book: Book) -> Iterator[Slip]:
                 page.place(i), "markup", fault, "Pair `<details>` with `</details>`."
             )
         for fence in re.finditer(r"^```(\w+)$", page.cells[i].source, re.M):
-            if fence[1] not in LANGUAGES:
+            if fence[1].lower() not in LANGUAGES:
                 fault, remedy = (
                     f"There is no language `{fence[1]}`.",
                     "Correct it, or write `text`.",
